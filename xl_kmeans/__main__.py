@@ -1,0 +1,3 @@
+from xl_kmeans.cli.commands import main
+
+main()

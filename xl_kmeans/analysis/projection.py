@@ -1,0 +1,97 @@
+"""A flat picture of the rows: which of them to draw, and where."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.randomness import new_stream, uniforms
+from xl_kmeans.tables.cells import Positions
+from xl_kmeans.wording import shortened
+
+# Principal components are found from about this many rows.
+_ROWS_FOR_COMPONENTS = 20_000
+_FEWEST_DRAWN_PER_CLUSTER = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """One column makes a strip, two are drawn as they are, more by their principal components."""
+
+    fit: Clustering
+
+    @property
+    def is_strip(self) -> bool:
+        return len(self.fit.columns) == 1
+
+    @property
+    def is_direct(self) -> bool:
+        return len(self.fit.columns) <= 2
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        names = self.fit.columns
+        if self.is_direct:
+            return shortened(names[0], 60), "" if self.is_strip else shortened(names[1], 45)
+        _, axes, shares = self._components
+        first, second = (
+            f"Component {at + 1} ({shares[at]:.0%}): mostly "
+            + shortened(names[np.argmax(np.abs(axes[:, at]))], 26)
+            for at in range(2)
+        )
+        return first, second
+
+    def sample(self, most: int) -> Positions:
+        """About that many clustered rows, in the table's order, with some from every cluster."""
+        labels, sizes = self.fit.labels, self.fit.sizes
+        rows = np.flatnonzero(labels)
+        if len(rows) <= most:
+            return rows
+        floor = np.minimum(sizes, max(1, min(_FEWEST_DRAWN_PER_CLUSTER, most // len(sizes))))
+        quotas = floor + (sizes - floor) * max(0, most - floor.sum()) // (sizes - floor).sum()
+        shuffled = rows[np.argsort(labels[rows] + uniforms(new_stream(0), len(rows)))]
+        starts = np.cumsum(sizes) - sizes
+        return np.sort(
+            np.concatenate([shuffled[s : s + q] for s, q in zip(starts, quotas, strict=True)])
+        )
+
+    def values(self, rows: Positions) -> Floats:
+        """What some rows of the table were clustered on, in the user's units."""
+        measures = self.fit.space.measures
+        at = rows if measures.usable is None else np.cumsum(measures.usable)[rows] - 1
+        return measures.values[at]
+
+    def of_rows(self, rows: Positions) -> Floats:
+        """(rows, 2). In a strip, the height only keeps equal values from hiding each other."""
+        places = self.of_values(self.values(rows))
+        if self.is_strip:
+            places[:, 1] = (np.arange(len(rows)) * 0.6180339887 % 1 - 0.5) * 1.2
+        return places
+
+    def of_values(self, values: Floats) -> Floats:
+        """(rows, 2), for rows or centres in the user's units."""
+        if self.is_direct:
+            return np.column_stack([values, np.zeros(len(values))])[:, :2]
+        middle, axes, _ = self._components
+        return np.einsum("ij,jk->ik", self.fit.space.locate(values)[0] - middle, axes)
+
+    @cached_property
+    def _components(self) -> tuple[Floats, Floats, Floats]:
+        """The scaled data's mean, its two main axes, and the share of variance along each."""
+        points = self.fit.space.points
+        every = len(points) // _ROWS_FOR_COMPONENTS + 1
+        values, weights = points.values[::every], points.weights[::every]
+        middle = np.average(values, axis=0, weights=weights)
+        centred = (values - middle) * np.sqrt(weights)[:, None]
+        if len(centred) < centred.shape[1]:
+            padded = np.vstack([centred, np.zeros_like(middle)])  # so that there are two axes
+            _, lengths, rows = np.linalg.svd(padded, full_matrices=False)
+            variances, axes = lengths**2, rows[:2].T
+        else:
+            variances, columns = np.linalg.eigh(centred.T @ centred)
+            variances, axes = variances[::-1], columns[:, :-3:-1]
+        # An axis can point either way. Make its main column rise along it.
+        axes = axes * np.sign(axes[np.argmax(np.abs(axes), axis=0), [0, 1]])
+        return middle, axes, np.abs(variances[:2]) / (variances.sum() or 1.0)

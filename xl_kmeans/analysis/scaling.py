@@ -1,0 +1,89 @@
+"""Between the user's units and the space in which distances are measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xl_kmeans.engine.columns import extents, moments, rescale
+from xl_kmeans.engine.compiled import Floats
+
+# Unscaled values of this size have squares that neither overflow nor vanish.
+_SAFE_SIZES = 1e-100, 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """scaled = (value - origin) / unit, after a signed logarithm if there is one."""
+
+    method: str
+    origin: Floats | None = None
+    unit: Floats | None = None
+    distance_unit: float = 1.0
+    """What distances are multiplied by to report them. Not 1 only for unscaled extremes."""
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.method != "none"
+
+    def apply(self, values: Floats) -> Floats:
+        if self.method == "log":
+            values = _signed_log(values)
+        if self.origin is None or self.unit is None:
+            return values
+        scaled = np.empty(values.shape)
+        rescale(np.ascontiguousarray(values), self.origin, self.unit, scaled)
+        return scaled
+
+    def undo(self, scaled: Floats) -> Floats:
+        values = scaled
+        if self.origin is not None and self.unit is not None:
+            values = scaled * self.unit + self.origin
+            # What is left of the origin after cancelling it is rounding, not data.
+            values[np.abs(values) < 1e-14 * np.abs(self.origin)] = 0.0
+        return np.sign(values) * np.expm1(np.abs(values)) if self.method == "log" else values
+
+
+def fit_scaling(values: Floats, weights: Floats, method: str) -> Scaling:
+    """Weights count as repeated rows. A single column has nothing to be standardised against."""
+    is_single = values.shape[1] == 1
+    if method == "none" or (method == "standard" and is_single):
+        return _unscaled(values)
+    if method == "log":
+        if is_single:
+            return Scaling(method)
+        values = _signed_log(values)
+    low, high = extents(values)
+    half_range = np.where(high > low, high / 2 - low / 2, 1.0)
+    if method == "minmax":
+        return Scaling(method, low, np.where(high > low, 2 * half_range, 1.0))
+    # Moments are taken in units of the range, so that no size of number can overflow.
+    mass = weights.sum()
+    mean = low + moments(values, weights, low, half_range)[0] / mass * half_range
+    spread = np.sqrt(moments(values, weights, mean, half_range)[1] / mass) * half_range
+    spread[spread == 0] = 1.0
+    if method == "robust":
+        lower, median, upper = np.array([_quartiles(column, weights) for column in values.T]).T
+        return Scaling(method, median.copy(), np.where(upper > lower, upper - lower, spread))
+    return Scaling(method, mean, spread)
+
+
+def _unscaled(values: Floats) -> Scaling:
+    size = max(values.max(), -values.min())
+    if size == 0 or _SAFE_SIZES[0] < size < _SAFE_SIZES[1]:
+        return Scaling("none")
+    power_of_two = float(np.ldexp(0.5, np.frexp(size)[1]))
+    columns = values.shape[1]
+    return Scaling("none", np.zeros(columns), np.full(columns, power_of_two), power_of_two)
+
+
+def _signed_log(values: Floats) -> Floats:
+    return np.copysign(np.log1p(np.abs(values)), values)
+
+
+def _quartiles(values: Floats, weights: Floats) -> Floats:
+    """As QUARTILE.INC would give for the column with each value repeated by its weight."""
+    order = np.argsort(values, kind="stable")
+    repeats = weights[order] / min(1.0, weights.min())
+    last = np.cumsum(repeats) - 1
+    positions = np.column_stack([last - (repeats - 1), last]).ravel()
+    return np.interp(np.array([0.25, 0.5, 0.75]) * last[-1], positions, values[order].repeat(2))

@@ -1,0 +1,139 @@
+"""A table's rows as points for the engine, and the way back to rows and to the user's units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xl_kmeans.analysis.scaling import Scaling, fit_scaling
+from xl_kmeans.engine.canonical import distinct_rows
+from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.points import Metric, Points
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.cells import Kind, Mask, Positions
+from xl_kmeans.tables.measures import Measures, column_values
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    table: Table
+    measures: Measures
+    scaling: Scaling
+    points: Points
+    point_of_row: Positions | None
+    """For each row of the table its point, or -1 if it is left out. None if they are the same."""
+    lengths: Floats | None
+    """With the cosine metric, how long each point was before it was given length 1."""
+    notes: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [self.table.names[column] for column in self.measures.columns]
+
+    def by_row(self, by_point: NDArray[Any], left_out: float) -> NDArray[Any]:
+        if self.point_of_row is None:
+            return by_point
+        return np.append(by_point, left_out).take(self.point_of_row)
+
+    def distances(self, costs: Floats) -> Floats:
+        metric = self.points.metric
+        unit = 1.0 if metric is Metric.COSINE else self.scaling.distance_unit
+        return metric.distances(costs) if unit == 1 else metric.distances(costs) * unit
+
+    def in_user_units(self, centres: Floats, labels: Indices) -> Floats:
+        if self.lengths is not None:
+            # A direction has no units until it is given the mean length of its cluster's rows.
+            weights, k = self.points.weights, len(centres)
+            total_length = np.bincount(labels, weights * self.lengths, k)
+            centres = centres * (total_length / np.bincount(labels, weights, k))[:, None]
+        return self.scaling.undo(centres)
+
+    def locate(self, values: Floats) -> tuple[Floats, Mask]:
+        """Rows in the user's units as points, and which of them have a place in this space."""
+        with np.errstate(all="ignore"):
+            scaled = self.scaling.apply(values)
+            if self.points.metric is Metric.COSINE:
+                scaled = _to_directions(scaled)[0]
+            return scaled, np.isfinite(np.einsum("ij,ij->i", scaled, scaled))
+
+    def matching_values(self, data: Any, what: str) -> Floats:
+        """Other rows' values in our columns, matched by name or else by position."""
+        width = len(self.measures.columns)
+        other = as_table(data)
+        is_flat = isinstance(data, list | tuple | np.ndarray) and np.ndim(data[:1]) == 1
+        if is_flat and width > 1 and len(other.names) == 1:
+            other = as_table([list(data)])
+        by_name = [other.named(name) for name in self.names]
+        if other.has_header and self.table.has_header:
+            absent = [quoted(n) for n, at in zip(self.names, by_name, strict=True) if at is None]
+            if absent:
+                raise InputError(f"{what} has no column called {listed(absent)}.")
+            return column_values(other, [at for at in by_name if at is not None])
+        if len(other.names) == width:
+            return column_values(other, range(width))
+        if len(other.names) == len(self.table.names):
+            return column_values(other, self.measures.columns)
+        raise InputError(
+            f"{what} has {counted(len(other.names), 'column')}, but needs {width}: "
+            f"{listed(self.names)}."
+        )
+
+    def holds_dates(self, at: int) -> bool:
+        mixed = self.table.mixed.get(self.measures.columns[at])
+        return (
+            mixed is not None
+            and (mixed.kinds == Kind.DATE).sum() > (mixed.kinds == Kind.NUMBER).sum()
+        )
+
+
+def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
+    metric = Metric(settings.metric)
+    values, weights, notes = measures.values, measures.weights, list(measures.notes)
+    place: NDArray[Any] | None = None
+    if not settings.has_given_centres:
+        # Before scaling, so that not even the rounding of a mean depends on the order of rows.
+        values, weights, place = distinct_rows(values, weights)
+    elif weights is None:
+        weights = np.ones(len(values))
+    scaling = fit_scaling(values, weights, settings.scale)
+    scaled, lengths = scaling.apply(values), None
+    if metric is Metric.COSINE:
+        scaled, weights, lengths, merged_place = _merge_directions(scaled, weights)
+        place = merged_place if place is None else merged_place[place]
+        if aimless := int((place < 0).sum()):
+            notes.append(
+                f"Left out {counted(aimless, 'row')} with 0 in every scaled column: "
+                "cosine distance needs a direction."
+            )
+    point_of_row = None if place is None else place.astype(np.intp)
+    if measures.usable is not None:
+        point_of_row = np.full(len(table), -1)
+        point_of_row[measures.usable] = np.arange(len(scaled)) if place is None else place
+    points = Points(scaled, weights, metric)
+    return Space(table, measures, scaling, points, point_of_row, lengths, notes)
+
+
+def _to_directions(scaled: Floats) -> tuple[Floats, Floats]:
+    lengths = np.hypot.reduce(scaled, axis=1)
+    # Rounded, so that multiples of one row come out as the very same direction.
+    return np.rint(scaled / lengths[:, None] * 2.0**44) / 2.0**44, lengths
+
+
+def _merge_directions(scaled: Floats, weights: Floats) -> tuple[Floats, Floats, Floats, Positions]:
+    if scaled.shape[1] == 1:
+        raise InputError("metric=cosine compares directions, so it needs at least two columns.")
+    has_direction = scaled.any(axis=1)
+    if not has_direction.any():
+        raise InputError("metric=cosine needs directions, but every scaled row is all zeros.")
+    directions, lengths = _to_directions(scaled[has_direction])
+    weights = weights[has_direction]
+    merged = distinct_rows(directions, weights)
+    place = np.full(len(scaled), -1)
+    place[has_direction] = merged.place
+    mean_lengths = np.bincount(merged.place, weights * lengths) / merged.weights
+    return merged.values, merged.weights, mean_lengths, place

@@ -1,0 +1,116 @@
+"""The commands and their flags."""
+
+import inspect
+import io
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import xl_kmeans as xk
+from xl_kmeans.cli.output import print_json, print_summary
+from xl_kmeans.cli.waiting import showing_progress
+from xl_kmeans.settings import Settings, checked_k
+
+app = typer.Typer(
+    help="Cluster the rows of a spreadsheet. Your own file is never changed.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="The file to write. Left out: a free name."
+    ),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+
+
+def _text_option(hint: str, description: str, *flags: str) -> Any:
+    """Values are taken as text, so that the command and Python refuse them in the same words."""
+    return typer.Option(*flags, metavar=hint, help=description, show_default=False)
+
+
+def _with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn a command's **settings into one flag for each declared setting."""
+    *own, _ = inspect.signature(command).parameters.values()
+    flags = []
+    for setting in fields(Settings):
+        default = "" if setting.default is None else f" Default: {setting.default}."
+        name = "--" + setting.name.replace("_", "-")
+        option = _text_option(setting.metadata["hint"], setting.metadata["help"] + default, name)
+        kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[str | None, option]
+        flags.append(inspect.Parameter(setting.name, kind, default=None, annotation=annotation))
+    command.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+    return command
+
+
+@app.command()
+@_with_settings
+def cluster(
+    file: Annotated[
+        Path,
+        typer.Argument(help="An .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.", readable=False),
+    ],
+    k: Annotated[str | None, _text_option("N", "How many clusters to make.", "-k", "--k")] = None,
+    sheet: Annotated[
+        str | None, _text_option("NAME", "The sheet that holds the table.", "--sheet")
+    ] = None,
+    cells: Annotated[
+        str | None,
+        _text_option("RANGE", "Cells (A1:D200), an Excel table or a defined name.", "--range"),
+    ] = None,
+    decimal: Annotated[
+        str | None,
+        _text_option(
+            ".|,", "The decimal mark, where text such as 1,234 leaves it open.", "--decimal"
+        ),
+    ] = None,
+    output: Output = None,
+    force: Force = False,
+    as_json: Json = False,
+    **settings: Any,
+) -> None:
+    """Cluster a table, and add Summary, Rows and Animation sheets to a copy of its file."""
+    with showing_progress():
+        count = None if k is None else checked_k(k)
+        fit = xk.cluster_workbook(
+            file,
+            count,
+            output,
+            sheet=sheet,
+            range=cells,
+            decimal=decimal,
+            overwrite=force,
+            **settings,
+        )
+    (print_json if as_json else print_summary)(fit)
+
+
+@app.command()
+def demo(output: Output = None, force: Force = False, as_json: Json = False) -> None:
+    """Make a workbook of generated customers, clustered and ready to open."""
+    with showing_progress():
+        from xl_kmeans.demo import make_demo
+
+        fit = make_demo(output, force)
+    (print_json if as_json else print_summary)(fit)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A column's name may hold characters that an old console cannot show.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="xl-kmeans")
+    except xk.InputError as fault:
+        print(fault, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,54 @@
+"""What a command prints."""
+
+import json
+import math
+from typing import TYPE_CHECKING
+
+from xl_kmeans.wording import shortened
+
+if TYPE_CHECKING:
+    from xl_kmeans.api import Fit
+
+_MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 20, 6
+
+
+def print_json(fit: "Fit") -> None:
+    source = fit.table.source
+    result = {
+        "k": fit.k,
+        "labels": fit.labels.tolist(),
+        "centroids": fit.centres.tolist(),
+        "columns": fit.columns,
+        "sizes": fit.sizes.tolist(),
+        "sse": fit.sse if math.isfinite(fit.sse) else None,
+        "variance_explained": fit.variance_explained,
+        "converged": fit.converged,
+        "sheet": source and source.sheet,
+        "range": source and source.area.address(),
+        "notes": fit.notes,
+        "output": str(fit.output),
+    }
+    print(json.dumps(result))
+
+
+def print_summary(fit: "Fit") -> None:
+    from xl_kmeans.report.formats import centre_columns
+    from xl_kmeans.report.summary import finding
+
+    clusters = range(min(fit.k, _MOST_CLUSTERS_SHOWN))
+    columns = [
+        ["Cluster", *(str(at + 1) for at in clusters)],
+        ["Rows", *(f"{fit.sizes[at]:,}" for at in clusters)],
+    ]
+    for column in centre_columns(fit, _MOST_COLUMNS_SHOWN):
+        cells = column.cells(fit.centres[clusters, column.at])
+        columns.append(
+            [shortened(column.name, 20), *(format(cell, column.format.spec) for cell in cells)]
+        )
+    aligned = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
+    lines = [finding(fit), "", *map("  ".join, zip(*aligned, strict=True)), ""]
+    if len(clusters) < fit.k or len(columns) - 2 < len(fit.columns):
+        lines.append("The Summary sheet has every cluster and column.")
+    for line in [*lines, *fit.notes, f"Wrote {fit.output}"]:
+        # Text from a file must not be able to steer the terminal.
+        print("".join(character if character.isprintable() else " " for character in line))

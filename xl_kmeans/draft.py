@@ -1,0 +1,118 @@
+"""Result sheets before they are saved: what report/ makes and files/ writes.
+
+openpyxl holds the layout, styles, charts and tables. The cells are held here, a column at a time,
+because openpyxl is slow with many cells and cannot store a formula together with its value.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+from openpyxl import Workbook
+from openpyxl.cell import Cell
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xl_kmeans.tables.addresses import Area, column_letters
+
+# What XML cannot hold or would alter, and an underscore that would read as such an escape.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def escape_controls(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+@dataclass(frozen=True)
+class Style:
+    number_format: str = "General"
+    size: float = 11
+    bold: bool = False
+    colour: str = "222222"
+    fill: str | None = None
+    rule: str | None = None
+    """The colour of a line under the cell."""
+    align: str | None = None
+    vertical: str = "center"
+    wrap: bool = False
+
+
+class Formula(NamedTuple):
+    """The only way to write a formula. Any other text stays text, whatever it begins with."""
+
+    text: str
+    value: Any
+
+
+class Strip(NamedTuple):
+    """Cells down one column. None and NaN leave a cell empty."""
+
+    top: int
+    column: int
+    values: Sequence[Any] | NDArray[Any]
+    style_id: int
+
+
+class ScrollBar(NamedTuple):
+    area: Area
+    link: str
+    value: int
+    maximum: int
+
+
+@dataclass
+class Page:
+    sheet: Worksheet
+    strips: list[Strip] = field(default_factory=list)
+    scroll_bar: ScrollBar | None = None
+    heights: dict[int, float] = field(default_factory=dict)
+    hidden_rows: range = range(0)
+    _style_ids: dict[Style, int] = field(default_factory=dict)
+
+    def put(self, row: int, column: int, value: Any, style: Style | None = None) -> None:
+        self.put_down(row, column, [value], style)
+
+    def put_down(
+        self,
+        top: int,
+        column: int,
+        values: Sequence[Any] | NDArray[Any],
+        style: Style | None = None,
+    ) -> None:
+        self.strips.append(Strip(top, column, values, self._style_id(style) if style else 0))
+
+    def width(self, column: int) -> float:
+        return self.sheet.column_dimensions[column_letters(column)].width
+
+    def set_width(self, column: int, characters: float) -> None:
+        self.sheet.column_dimensions[column_letters(column)].width = characters
+
+    def set_height(self, row: int, points: float) -> None:
+        """Tables side by side share rows, so the tallest need wins."""
+        self.heights[row] = max(points, self.heights.get(row, 0))
+
+    def _style_id(self, style: Style) -> int:
+        if style not in self._style_ids:
+            cell = Cell(self.sheet, row=1, column=1)
+            cell.font = Font("Calibri", style.size, style.bold, color="FF" + style.colour, family=2)
+            cell.alignment = Alignment(style.align, style.vertical, wrap_text=style.wrap)  # type: ignore[arg-type]
+            cell.number_format = style.number_format
+            if style.fill:
+                cell.fill = PatternFill("solid", "FF" + style.fill)
+            if style.rule:
+                cell.border = Border(bottom=Side("thin", "FF" + style.rule))
+            self._style_ids[style] = cell.style_id
+        return self._style_ids[style]
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.workbook = Workbook()
+        self.workbook.remove(self.workbook.worksheets[0])
+        self.pages: list[Page] = []
+
+    def add_page(self, name: str) -> Page:
+        self.pages.append(Page(self.workbook.create_sheet(name)))
+        return self.pages[-1]

@@ -1,0 +1,120 @@
+"""The assignment step of Lloyd's algorithm, for the rows whose nearest centre is in doubt."""
+
+import numpy as np
+
+from xl_kmeans.engine.centres import count_in
+from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel
+from xl_kmeans.engine.distance import append_bits, gather, nearest_two
+from xl_kmeans.engine.lanes import LANES, Lanes, prefetch, square_root, store
+from xl_kmeans.engine.screen import Singles, screen_batch, screen_centres
+from xl_kmeans.engine.threads import chunk_rows
+
+# Leads are understated by this factor, so that neither rounding nor a tie hides behind a bound.
+_CAUTION = 1 - 1e-9
+
+
+@kernel
+def assign_chunks(
+    first: int,
+    stop: int,
+    values: Floats,
+    weights: Floats,
+    manhattan: bool,
+    centres: Floats,
+    anchors: Floats,
+    travel: Floats,
+    allowance: Floats,
+    labels: Indices,
+    changes: Floats,
+    origin: Floats,
+    rounded: Singles,
+    lengths: Floats,
+) -> tuple[int, int]:
+    """Return how many rows were measured, and how many of those moved."""
+    k, columns = centres.shape
+    doubtful = np.empty(len(values) // len(changes) + 1, np.uint32)
+    tile, found = np.zeros((columns, LANES)), np.zeros((4, LANES))
+    panels = np.empty(((k + LANES - 1) // LANES, columns + 2, LANES), np.float32)
+    scores = np.empty((LANES, len(panels) * LANES), np.float32)
+    can_screen = len(rounded) > 0 and screen_centres(centres, origin, panels)
+    measured = moved = 0
+    for chunk in range(first, stop):
+        low, high = chunk_rows(chunk, len(changes), len(values))
+        count = _list_doubtful(allowance[low:high], labels[low:high], travel, low, doubtful)
+        measured += count
+        screening = can_screen
+        while count:
+            unsettled = 0
+            for at in range(0, count, LANES):
+                rows = doubtful[at : min(at + LANES, count)]
+                upcoming = doubtful[at + LANES : min(at + 2 * LANES, count)]
+                if screening:
+                    _prefetch_rows(rounded, upcoming)
+                    leads = screen_batch(rounded, lengths, rows, panels, scores, found)
+                else:
+                    _prefetch_rows(values, upcoming)
+                    leads = _measure_batch(values, rows, centres, manhattan, tile, found)
+                store(found[1], 0, leads)
+                for lane in range(len(rows)):
+                    row, lead = rows[lane], found[1, lane]
+                    if screening and not lead > 0:
+                        doubtful[unsettled] = row
+                        unsettled += 1
+                        continue
+                    old, new = labels[row], np.uint32(found[0, lane])
+                    allowance[row] = lead + travel[new] * _CAUTION
+                    if new != old:
+                        moved += 1
+                        labels[row] = new
+                        _tally_move(changes[chunk], anchors, values[row], weights[row], old, new)
+            count, screening = unsettled, False
+    return measured, moved
+
+
+@inlined
+def _list_doubtful(
+    allowance: Floats, labels: Indices, travel: Floats, offset: int, doubtful: Indices
+) -> int:
+    count = 0
+    for start in range(0, len(labels), 64):
+        allowed, owners = allowance[start : start + 64], labels[start : start + 64]
+        bits = 0
+        for row in range(len(owners)):
+            bits |= np.int64(allowed[row] <= travel[owners[row]]) << row
+        count = append_bits(bits, offset + start, doubtful, count)
+    return count
+
+
+@inlined
+def _prefetch_rows(table: Floats | Singles, rows: Indices) -> None:
+    """Doubtful rows are scattered, so the processor cannot guess which comes next."""
+    columns = table.shape[1]
+    if columns > 4:
+        for row in rows:
+            prefetch(table, row * columns)
+            prefetch(table, row * columns + columns - 1)
+
+
+@helper
+def _measure_batch(
+    values: Floats, rows: Indices, centres: Floats, manhattan: bool, tile: Floats, found: Floats
+) -> Lanes:
+    """Put the nearest centre of up to 16 rows in found[0]; return how far it leads the second."""
+    gather(values, rows, tile)
+    # A call in each branch compiles a loop for each metric, with no test inside it.
+    if manhattan:
+        winner, near, far = nearest_two(tile, centres, manhattan)
+    else:
+        winner, near, far = nearest_two(tile, centres, manhattan)
+        near, far = square_root(near), square_root(far)
+    store(found, 0, winner)
+    return far * _CAUTION - near
+
+
+@inlined
+def _tally_move(
+    changes: Floats, anchors: Floats, row: Floats, weight: float, old: int, new: int
+) -> None:
+    count_in(changes[new], anchors[new], row, weight, 1.0)
+    if old < len(anchors):
+        count_in(changes[old], anchors[old], row, weight, -1.0)

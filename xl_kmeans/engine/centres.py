@@ -1,0 +1,103 @@
+"""The centre of each cluster: its mean, its median or its mean direction."""
+
+import numpy as np
+
+from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
+from xl_kmeans.engine.points import Metric, Points
+from xl_kmeans.engine.threads import chunk_count, chunk_rows, share
+
+# A tally has a row for each cluster: the weighted sum of (row - anchor) in each column, then
+# these two. Summing offsets from a nearby anchor keeps the digits of data far from zero.
+MASS, COUNT = -2, -1
+
+
+def new_tallies(points: Points, k: int) -> Floats:
+    """(chunks, k, columns + 2) zeros."""
+    return np.zeros((chunk_count(len(points)), k, points.values.shape[1] + 2))
+
+
+@inlined
+def count_in(tally: Floats, anchor: Floats, row: Floats, weight: float, sign: float) -> None:
+    """Add a row to one cluster's tally, or with a sign of -1 take it out."""
+    for column in range(len(anchor)):
+        tally[column] += sign * weight * (row[column] - anchor[column])
+    tally[MASS] += sign * weight
+    tally[COUNT] += sign
+
+
+@kernel
+def _tally_chunks(
+    first: int,
+    stop: int,
+    values: Floats,
+    weights: Floats,
+    labels: Indices,
+    anchors: Floats,
+    tallies: Floats,
+) -> None:
+    for chunk in range(first, stop):
+        for row in range(*chunk_rows(chunk, len(tallies), len(values))):
+            label = labels[row]
+            count_in(tallies[chunk, label], anchors[label], values[row], weights[row], 1.0)
+
+
+def tally_clusters(points: Points, labels: Indices, anchors: Floats) -> Floats:
+    tallies = new_tallies(points, len(anchors))
+    arguments = points.values, points.weights, labels, anchors, tallies
+    share(_tally_chunks, len(tallies), 4 * points.values.size, *arguments)
+    return np.asarray(tallies.sum(axis=0))
+
+
+def means(points: Points, labels: Indices, anchors: Floats) -> Floats:
+    """Weighted means of clusters, none of them empty, that lie near the anchors."""
+    tally = tally_clusters(points, labels, anchors)
+    return anchors + tally[:, :MASS] / tally[:, MASS, None]
+
+
+@kernel
+def _median_columns(
+    first: int,
+    stop: int,
+    values: Floats,
+    weights: Floats,
+    order: Indices,
+    labels: Indices,
+    mass: Floats,
+    centres: Floats,
+) -> None:
+    passed = np.empty(len(mass))
+    for column in range(first, stop):
+        passed.fill(0.0)
+        for row in order[column]:
+            label = labels[row]
+            half, rounding = mass[label] / 2, mass[label] * 1e-12
+            before = passed[label]
+            passed[label] += weights[row]
+            if before < half - rounding <= passed[label]:
+                centres[label, column] = values[row, column]
+            elif abs(before - half) <= rounding:
+                centres[label, column] += (values[row, column] - centres[label, column]) / 2
+
+
+def medians(points: Points, labels: Indices, k: int) -> Floats:
+    """Weighted medians; halfway between two values where they split a cluster evenly."""
+    values, weights = points.values, points.weights
+    centres = np.empty((k, values.shape[1]))
+    mass = np.bincount(labels, weights, k)
+    arguments = values, weights, points.column_order, labels, mass, centres
+    share(_median_columns, values.shape[1], 20 * values.size, *arguments)
+    return centres
+
+
+def directions(vectors: Floats, fallback: Floats) -> Floats:
+    """The vectors at length 1. Opposite rows can cancel out, which leaves the fallback."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return np.asarray(np.divide(vectors, lengths, out=fallback.copy(), where=lengths > 1e-12))
+
+
+def centres_of(points: Points, labels: Indices, anchors: Floats) -> Floats:
+    """The centres that suit the metric, for clusters that lie near the anchors."""
+    if points.manhattan:
+        return medians(points, labels, len(anchors))
+    centres = means(points, labels, anchors)
+    return directions(centres, anchors) if points.metric is Metric.COSINE else centres

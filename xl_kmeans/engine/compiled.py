@@ -1,0 +1,69 @@
+"""How the engine's loops are compiled and cached."""
+
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+# Unsigned, which spares every look-up a test for a negative index.
+Indices = NDArray[np.uint32]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba notices a change to a kernel's own file, but not to the helpers compiled into it.
+# Naming each cache entry after all of the engine's source keeps stale machine code out.
+_SOURCE_STAMP = zlib.crc32(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop that Python calls. It releases the GIL and is cached on disk."""
+    function.__qualname__ += f"_{_SOURCE_STAMP:08x}"
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Function, compiler(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a piece of a kernel. It cannot allocate, so it skips reference counting."""
+    compiler = numba.njit(
+        error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    return cast(Function, compiler(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a helper into each caller, so that its lanes stay in registers."""
+    compiler = numba.njit(
+        error_model="numpy",
+        _nrt=False,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        forceinline=True,
+    )
+    return cast(Function, compiler(function))
+
+
+class _CompileNotice(event.Listener):
+    """Says once why the first run pauses. Loading a cached kernel raises no such event."""
+
+    shown = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith(__package__)
+        if ours and not self.shown and sys.stderr is not None:
+            self.shown = True
+            print("Compiling the engine for this computer (once only)...", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,152 @@
+"""Costs from rows to centres. Every part of the engine measures with these."""
+
+import numpy as np
+
+from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
+from xl_kmeans.engine.lanes import (
+    LANES,
+    Lanes,
+    absolute,
+    filled,
+    if_less,
+    larger,
+    load,
+    lowest_bit,
+    multiply_add,
+    smaller,
+    store,
+)
+from xl_kmeans.engine.points import Points
+from xl_kmeans.engine.threads import chunk_count, chunk_rows, share
+
+# A later centre must be closer by this factor to win a row. Scaling rounds equal distances
+# apart by far less, so a tie goes to the earlier centre in any units.
+CLEARLY_LESS = 1 - 1e-10
+
+
+@inlined
+def append_bits(bits: int, offset: int, rows: Indices, count: int) -> int:
+    """List offset + i for each bit i that is set, and return the new length of the list.
+
+    Testing rows into bits first avoids one unpredictable branch for each row.
+    """
+    while bits:
+        rows[np.uint64(count)] = offset + lowest_bit(bits)
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@inlined
+def gather(values: Floats, rows: Indices, tile: Floats) -> None:
+    """Transpose up to 16 chosen rows into a tile, so that the inner loop runs across rows."""
+    last = len(rows) - 1
+    # Four rows at a time share the loop's overhead, and their cache misses overlap.
+    for lane in range(0, len(rows), 4):
+        first, second = values[rows[lane]], values[rows[min(lane + 1, last)]]
+        third, fourth = values[rows[min(lane + 2, last)]], values[rows[min(lane + 3, last)]]
+        at = np.uint64(lane)
+        for column in range(values.shape[1]):
+            tile[column, at] = first[column]
+            tile[column, at + np.uint64(1)] = second[column]
+            tile[column, at + np.uint64(2)] = third[column]
+            tile[column, at + np.uint64(3)] = fourth[column]
+
+
+@inlined
+def _add_gap(costs: Lanes, gap: Lanes, manhattan: bool) -> Lanes:
+    return costs + absolute(gap) if manhattan else multiply_add(gap, gap, costs)
+
+
+@inlined
+def tile_costs(tile: Floats, centre: Floats, manhattan: bool) -> Lanes:
+    costs = filled(0.0)
+    for column in range(len(centre)):
+        costs = _add_gap(costs, load(tile, column * LANES) - centre[column], manhattan)
+    return costs
+
+
+@inlined
+def _paired_costs(tile: Floats, one: Floats, other: Floats, manhattan: bool) -> tuple[Lanes, Lanes]:
+    """Two centres share each load from the tile, which is what limits a wide table."""
+    to_one = to_other = filled(0.0)
+    for column in range(len(one)):
+        values = load(tile, column * LANES)
+        to_one = _add_gap(to_one, values - one[column], manhattan)
+        to_other = _add_gap(to_other, values - other[column], manhattan)
+    return to_one, to_other
+
+
+@inlined
+def rank(
+    ranking: tuple[Lanes, Lanes, Lanes], centre: Lanes, costs: Lanes
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Update (nearest centre, lowest cost, second lowest cost) with one more centre."""
+    label, lowest, second = ranking
+    return (
+        if_less(costs, lowest * CLEARLY_LESS, centre, label),
+        smaller(costs, lowest),
+        smaller(larger(costs, lowest), second),
+    )
+
+
+@inlined
+def nearest_two(tile: Floats, centres: Floats, manhattan: bool) -> tuple[Lanes, Lanes, Lanes]:
+    ranking = filled(0.0), filled(np.inf), filled(np.inf)
+    k = len(centres)
+    for centre in range(0, k - 1, 2):
+        one, other = _paired_costs(tile, centres[centre], centres[centre + 1], manhattan)
+        ranking = rank(rank(ranking, centre, one), centre + 1, other)
+    if k % 2:
+        ranking = rank(ranking, k - 1, tile_costs(tile, centres[k - 1], manhattan))
+    return ranking
+
+
+@inlined
+def row_cost(row: Floats, centre: Floats, manhattan: bool) -> float:
+    cost = 0.0
+    for column in range(len(centre)):
+        gap = row[column] - centre[column]
+        cost += abs(gap) if manhattan else gap * gap
+    return cost
+
+
+@kernel
+def _label_tiles(
+    first: int, stop: int, tiles: Floats, centres: Floats, manhattan: bool, labels: Floats
+) -> None:
+    for tile in range(first, stop):
+        store(labels, tile * LANES, nearest_two(tiles[tile], centres, manhattan)[0])
+
+
+def nearest(points: Points, centres: Floats) -> Indices:
+    """Each row's nearest centre, counted from 0."""
+    tiles = points.tiles
+    labels = np.empty(len(tiles) * LANES)
+    work = tiles.size * len(centres)
+    share(_label_tiles, len(tiles), work, tiles, centres, points.manhattan, labels)
+    return labels[: len(points)].astype(np.uint32)
+
+
+@kernel
+def _cost_chunks(
+    first: int,
+    stop: int,
+    chunks: int,
+    values: Floats,
+    labels: Indices,
+    centres: Floats,
+    manhattan: bool,
+    costs: Floats,
+) -> None:
+    for chunk in range(first, stop):
+        for row in range(*chunk_rows(chunk, chunks, len(values))):
+            costs[row] = row_cost(values[row], centres[labels[row]], manhattan)
+
+
+def own_costs(points: Points, labels: Indices, centres: Floats) -> Floats:
+    """Each row's cost to the centre of its own cluster."""
+    values, costs, chunks = points.values, np.empty(len(points)), chunk_count(len(points))
+    arguments = chunks, values, labels, centres, points.manhattan, costs
+    share(_cost_chunks, chunks, 4 * values.size, *arguments)
+    return costs

@@ -1,0 +1,61 @@
+"""Seeded random numbers that no library upgrade can change (the SplitMix64 generator)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xl_kmeans.engine.compiled import Floats, helper, inlined, kernel
+
+Stream = NDArray[np.uint64]
+
+_STEP = 0x9E3779B97F4A7C15
+
+
+def new_stream(seed: int, branch: int = 0) -> Stream:
+    """Independent streams for one seed are told apart by their branch."""
+    return np.array([(seed * 0xD1342543DE82EF95 + (branch << 40)) % 2**64], np.uint64)
+
+
+@inlined
+def scramble(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@helper
+def uniform(stream: Stream) -> float:
+    """The next number in [0, 1)."""
+    stream[0] += np.uint64(_STEP)
+    return float(scramble(stream[0]) >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def uniforms(stream: Stream, count: int) -> Floats:
+    numbers = np.empty(count)
+    for at in range(count):
+        numbers[at] = uniform(stream)
+    return numbers
+
+
+@helper
+def accumulate(weights: Floats, costs: Floats, running: Floats) -> float:
+    """Fill running with the running total of weight times cost, and return the total."""
+    so_far = 0.0
+    for row in range(len(running)):
+        so_far += weights[row] * costs[row]
+        running[row] = so_far
+    return so_far
+
+
+@helper
+def draw(running: Floats, stream: Stream) -> int:
+    """An index, chosen in proportion to its step in a running total."""
+    target = uniform(stream) * running[-1]
+    low, high = 0, len(running) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if running[middle] > target:
+            high = middle
+        else:
+            low = middle + 1
+    return low

@@ -1,0 +1,153 @@
+"""The search for the best clustering. Its effort is counted in work, never in clock time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xl_kmeans.engine.centres import centres_of
+from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.distance import own_costs
+from xl_kmeans.engine.exact import exact_labels
+from xl_kmeans.engine.lloyd import Run, lloyd
+from xl_kmeans.engine.points import Metric, Points
+from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
+from xl_kmeans.engine.seeding import Start, starting_centres
+from xl_kmeans.engine.swaps import Outcome, swap_search
+from xl_kmeans.engine.threads import share
+from xl_kmeans.progress import announce
+
+# Independent chains of swaps. Their number is fixed, so that the threads cannot alter the answer.
+_CHAINS = 2
+# The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
+_CALL_WORK = 500_000
+_FINAL_ITERATIONS = 10_000
+_MOST_FINALISTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    answer: Run
+    textbook: Run
+    """A plain run from a visible start. It is the answer itself unless the search beat it."""
+    trail: list[Floats]
+    """Centres that the search passed on its way to the answer."""
+
+
+def textbook_runs(
+    points: Points, k: int, start: Start, restarts: int, seed: int, max_iter: int, tol: float
+) -> Run:
+    """The best of some plain runs of Lloyd's algorithm."""
+    stream = new_stream(seed)
+
+    def run(number: int) -> Run:
+        announce("Clustering", number / restarts if restarts > 1 else None)
+        return lloyd(points, starting_centres(points, k, start, stream), max_iter, tol)
+
+    return min(map(run, range(1 if start is Start.SPREAD else restarts)), key=lambda r: r.total)
+
+
+def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solution:
+    """The best clustering that we can find, of distinct rows in canonical order."""
+    textbook = textbook_runs(points, k, Start.KMEANS_PLUS_PLUS, 1, seed, max_iter, tol)
+    best, trail = textbook, list[Floats]()
+    if not textbook.converged or tol > 0:
+        best = lloyd(points, textbook.centres, _FINAL_ITERATIONS)
+    if k > 1 and best.total > 0:
+        announce("Searching for a better clustering")
+        if points.values.shape[1] == 1:
+            best = _better(best, _exact(points, k, best.total))
+        else:
+            best, trail = _swap_and_polish(points, best, seed)
+    return Solution(best, textbook, trail)
+
+
+def _better(holder: Run, challenger: Run) -> Run:
+    return challenger if challenger.total < holder.total * (1 - 1e-12) else holder
+
+
+def _exact(points: Points, k: int, upper_bound: float) -> Run:
+    labels = exact_labels(points, k, upper_bound)
+    firsts = points.values[np.searchsorted(labels, np.arange(k, dtype=labels.dtype))]
+    centres = centres_of(points, labels, firsts)
+    costs = own_costs(points, labels, centres)
+    return Run(labels, centres, costs, points.total(costs), converged=True, start=centres, path=[])
+
+
+def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
+    """Swap on a sample, then let the most promising endings settle on all the rows."""
+    k, stream = len(run.centres), new_stream(seed, branch=1)
+    sample = _sample(points, run, max(5_000, 100 * k, len(points) // 20), stream)
+    budget = 1.5e7 + 1.5e6 * k + 80 * len(sample) * k * (points.values.shape[1] + 8)
+    squared = replace(sample, metric=Metric.EUCLIDEAN)
+    squared.tiled  # noqa: B018 (built once here, not by each thread)
+    batches = share(_run_chains, _CHAINS, _CHAINS * budget, squared, run.centres, seed, budget)
+    outcomes = sorted((each for batch in batches for each in batch), key=lambda each: each.sse)
+
+    # A sample, or another metric, cannot tell close endings apart; all the rows can.
+    is_exact = sample is points and points.metric is Metric.EUCLIDEAN
+    finalists = _finalists(outcomes, 1 if is_exact else _MOST_FINALISTS)
+    best, trail = run, list[Floats]()
+    for number, outcome in enumerate(finalists):
+        announce("Searching for a better clustering", (number + 1) / (len(finalists) + 1))
+        polished = lloyd(points, outcome.trail[-1], _FINAL_ITERATIONS)
+        if _better(best, polished) is polished:
+            best, trail = polished, outcome.trail
+    if points.metric is not Metric.EUCLIDEAN:
+        swapped = _plain_swaps(sample, best.centres, stream, 6 * budget)
+        best = _better(best, lloyd(points, swapped, _FINAL_ITERATIONS))
+    return best, trail
+
+
+def _sample(points: Points, run: Run, size: int, stream: Stream) -> Points:
+    """About size rows, reweighted to stand for all of them.
+
+    Far rows and rows of small clusters are drawn more often, up to always, so none is overlooked.
+    """
+    if len(points) <= 1.5 * size:
+        return points
+    weights, k = points.weights, len(run.centres)
+    cluster_mass = np.bincount(run.labels, weights)[run.labels]
+    importance = weights * (run.costs / run.total + 1 / (k * cluster_mass) + 1 / weights.sum())
+    chance = np.minimum(1, size * importance / 3)
+    drawn = uniforms(stream, len(points)) < chance
+    return Points(points.values[drawn], weights[drawn] / chance[drawn], points.metric)
+
+
+def _run_chains(
+    first: int, stop: int, points: Points, start: Floats, seed: int, budget: float
+) -> list[Outcome]:
+    """Each chain swaps until that stops paying, and starts afresh while its budget lasts."""
+    k, outcomes = len(start), []
+    for chain in range(first, stop):
+        stream, spent = new_stream(seed, branch=2 + chain), 0.0
+        while spent < budget:
+            centres = start
+            if chain or spent:
+                centres = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
+            outcomes.append(swap_search(points, centres, stream, budget - spent, patience=5 * k))
+            spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
+    return [outcome for outcome in outcomes if outcome.trail]
+
+
+def _finalists(ranked: list[Outcome], most: int) -> list[Outcome]:
+    """The best endings that differ from each other, and are within 2% of the very best."""
+    finalists = ranked[:1]
+    for outcome in ranked[1:]:
+        if finalists[-1].sse * (1 + 1e-6) < outcome.sse < ranked[0].sse * 1.02:
+            finalists.append(outcome)
+    return finalists[:most]
+
+
+def _plain_swaps(points: Points, start: Floats, stream: Stream, budget: float) -> Floats:
+    """Random swaps settled by Lloyd's algorithm, for metrics that Hartigan's rule does not fit."""
+    best, spent = lloyd(points, start, _FINAL_ITERATIONS), 0.0
+    while spent < budget and best.total > 0:
+        donor, site = uniforms(stream, 2)
+        running = np.cumsum(points.weights * best.costs)
+        centres = best.centres.copy()
+        row = np.searchsorted(running, site * running[-1])
+        centres[int(donor * len(centres))] = points.values[row]
+        trial = lloyd(points, centres, max_iter=30)
+        spent += trial.work + _CALL_WORK * len(trial.path)
+        best = _better(best, trial)
+    return best.centres

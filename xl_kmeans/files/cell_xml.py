@@ -1,0 +1,106 @@
+"""Writes a page's cells as the rows of a worksheet part."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+from xml.sax.saxutils import escape
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from xl_kmeans.draft import Formula, Page, Strip, escape_controls
+from xl_kmeans.progress import announce
+from xl_kmeans.tables.addresses import Area, column_letters
+from xl_kmeans.tables.cells import Kind, kind_of, serial_number
+
+_CELLS_AT_A_TIME = 100_000
+_LONGEST_TEXT = 32_767
+_DAYS_FROM_1900_TO_1904 = 1_462
+# The newer errors, such as #SPILL!, need parts of their own, so they are written as text.
+_PLAIN_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"}
+
+
+def used_area(page: Page) -> Area:
+    columns = [strip.column for strip in page.strips]
+    bottom = max(strip.top + len(strip.values) for strip in page.strips) - 1
+    return Area(min(strip.top for strip in page.strips), min(columns), bottom, max(columns))
+
+
+def rows_xml(page: Page, style_ids: Sequence[int], is_1904: bool) -> Iterator[bytes]:
+    """style_ids maps the draft's styles to those of the workbook that the page is going into."""
+    area = used_area(page)
+    places = {column: at for at, column in enumerate(sorted({s.column for s in page.strips}))}
+    step = max(1, _CELLS_AT_A_TIME // len(places))
+    for top in range(0, area.bottom + 1, step):
+        announce(f"Writing the {page.sheet.title} sheet", top / (area.bottom + 1))
+        stop = min(top + step, area.bottom + 1)
+        numbers = np.array(list(map(str, range(top + 1, stop + 1))), object)
+        # Three pieces open a row, and four make each cell. One join then makes all the text.
+        pieces = np.full((stop - top, 4 + 4 * len(places)), "", object)
+        pieces[:, 0], pieces[:, 1], pieces[:, 2], pieces[:, -1] = (
+            '<row r="',
+            numbers,
+            '">',
+            "</row>",
+        )
+        for row, height in page.heights.items():
+            if top <= row < stop:
+                pieces[row - top, 2] = f'" ht="{height:.1f}" customHeight="1">'
+        hidden = slice(max(0, page.hidden_rows.start - top), max(0, page.hidden_rows.stop - top))
+        pieces[hidden, 2] = '" hidden="1">'
+        for strip in page.strips:
+            first, last = max(top, strip.top), min(stop, strip.top + len(strip.values))
+            if first < last:
+                at, rows = 3 + 4 * places[strip.column], slice(first - top, last - top)
+                part = strip._replace(values=strip.values[first - strip.top : last - strip.top])
+                _fill(pieces[rows, at : at + 4], numbers[rows], part, style_ids, is_1904)
+        yield "".join(pieces.ravel().tolist()).encode()
+
+
+def _fill(
+    cells: NDArray[Any], rows: NDArray[Any], strip: Strip, style_ids: Sequence[int], is_1904: bool
+) -> None:
+    values = strip.values
+    cells[:, 0] = f'<c r="{column_letters(strip.column)}'
+    cells[:, 1] = rows
+    cells[:, 2] = f'" s="{style_ids[strip.style_id]}"' if strip.style_id else '"'
+    if isinstance(values, np.ndarray) and values.dtype.kind in "if":
+        cells[:, 3] = _numbers(values)
+        cells[~np.isfinite(values)] = ""
+    else:
+        cells[:, 3] = [_content(value, is_1904) for value in values]
+
+
+def _numbers(values: NDArray[Any]) -> list[str]:
+    # orjson gives the shortest digits that read back exactly, ten times as fast as repr().
+    listing = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
+    digits = ("," + listing[1:-1].decode() + ",").replace(".0,", ",")
+    return digits.replace(",", "</v></c>,><v>").split(",")[1:-1]
+
+
+def _content(value: Any, is_1904: bool) -> str:
+    """All of a cell that follows its address and style."""
+    formula = ""
+    if isinstance(value, Formula):
+        formula, value = f"<f>{escape(value.text)}</f>", value.value
+    kind = kind_of(type(value))
+    if kind == Kind.DATE:
+        days = serial_number(value)
+        if isinstance(value, dt.date):
+            days -= _DAYS_FROM_1900_TO_1904 * is_1904
+        is_shown = days >= 1 - is_1904 or not isinstance(value, dt.date)
+        kind, value = (Kind.NUMBER, days) if is_shown else (Kind.TEXT, value)
+    if kind == Kind.NUMBER and math.isfinite(value):
+        return f">{formula}<v>{repr(float(value)).removesuffix('.0')}</v></c>"
+    if kind == Kind.BOOLEAN:
+        return f' t="b">{formula}<v>{int(value)}</v></c>'
+    if kind == Kind.ERROR and str(value) in _PLAIN_ERRORS:
+        return f' t="e">{formula}<v>{value}</v></c>'
+    if kind in (Kind.BLANK, Kind.UNSTORED) or (kind == Kind.NUMBER and math.isnan(value)):
+        return "/>"
+    text = escape(escape_controls(str(value)[:_LONGEST_TEXT]))
+    if formula:
+        return f' t="str">{formula}<v>{text}</v></c>'
+    return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

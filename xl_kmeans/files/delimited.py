@@ -1,0 +1,75 @@
+"""The cells of a CSV file."""
+
+import csv
+import io
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.files.faults import reading
+from xl_kmeans.tables.grid import Grid, rectangle
+from xl_kmeans.tables.layout import Layout
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+
+_DELIMITERS = [",", ";", "\t", "|"]
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*?[\r\n]+')
+_ONE_COLUMN_OF_DECIMAL_COMMAS = re.compile(r"[^,;\t|\n]+(?:\n+-?[0-9.]+(?:,[0-9]+)?)+\s*")
+_SAMPLE_LINES = 100
+
+
+class Delimited(NamedTuple):
+    grid: Grid
+    delimiter: str
+    widths: list[int]
+    """How many fields each row has."""
+
+    @property
+    def decimal(self) -> str | None:
+        """Where commas part the fields, the decimal mark is a point."""
+        return "." if self.delimiter == "," and max(self.widths) > 1 else None
+
+    def check_widths(self, layout: Layout, name: str) -> None:
+        """A stray separator shifts the rest of its row into the wrong columns."""
+        if layout.header is None:
+            return
+        width = self.widths[layout.header]
+        for row in layout.rows:
+            if self.widths[row] > width and str(self.grid.cells[row, width]).strip():
+                raise InputError(
+                    f"Row {row + 1} of {name} has {self.widths[row]} fields, but the header has "
+                    f"{width}. Put quotes around any value that holds a {self.delimiter!r}."
+                )
+
+
+def read_delimited(path: Path) -> Delimited:
+    import chardet
+
+    with reading(path):
+        content = path.read_bytes()
+        text = content.decode(chardet.detect(content, max_bytes=len(content))["encoding"] or "")
+        hint = _EXCEL_HINT.match(text)
+        text = text[hint.end() :] if hint else text
+        delimiter = hint[1] if hint else _delimiter(text)
+        lines = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            rows = list(lines)
+        except csv.Error:
+            raise InputError(
+                f"{path.name} has a quotation mark that is not closed, or is out of place, on or "
+                f"before line {lines.line_num}."
+            ) from None
+    return Delimited(Grid.of(rectangle(rows)), delimiter, list(map(len, rows)))
+
+
+def _delimiter(text: str) -> str:
+    import clevercsv
+
+    sample = "\n".join(text[:200_000].splitlines()[:_SAMPLE_LINES])
+    dialect = clevercsv.Detector().detect(sample, _DELIMITERS)
+    if dialect is None or not dialect.delimiter or _ONE_COLUMN_OF_DECIMAL_COMMAS.fullmatch(sample):
+        return ";"
+    return str(dialect.delimiter)

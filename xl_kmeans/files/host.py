@@ -1,0 +1,84 @@
+"""The workbook that result sheets go into: a copy of the user's, or else a new one."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook
+
+from xl_kmeans.draft import Draft
+from xl_kmeans.files.delimited import TEXT_SUFFIXES
+from xl_kmeans.files.destination import Destination
+from xl_kmeans.files.faults import reading
+from xl_kmeans.files.graft import add_sheets, blank_workbook
+from xl_kmeans.files.package import CONTENT_TYPES, Package
+from xl_kmeans.files.read import check_kind
+from xl_kmeans.files.workbook import XML_SUFFIXES, Workbook
+
+
+@dataclass(frozen=True)
+class Host:
+    workbook: Workbook
+    notes: list[str]
+
+    @property
+    def suffix(self) -> str:
+        """Excel refuses a file whose name and content disagree about macros."""
+        content_type = self.workbook.package.content_type(self.workbook.part)
+        return ".xlsm" if "macroEnabled" in content_type else ".xlsx"
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return list(self.workbook.sheet_parts())
+
+    def save_with(self, draft: Draft, destination: Destination) -> Path:
+        add_sheets(self.workbook, draft)
+        return destination.write(self.workbook.package.save)
+
+
+@contextmanager
+def open_host(template: Path | None) -> Iterator[Host]:
+    if template is None:
+        yield Host(blank_workbook(), [])
+        return
+    with ExitStack() as stack:
+        with reading(template):
+            host = _host_for(template, stack)
+        yield host
+
+
+def _host_for(template: Path, stack: ExitStack) -> Host:
+    suffix = template.suffix.lower()
+    if suffix in TEXT_SUFFIXES:
+        return Host(blank_workbook(), [])
+    check_kind(template)
+    obstacle: str | None = f"sheets cannot be added safely to a {suffix} file"
+    if suffix in XML_SUFFIXES:
+        CalamineWorkbook.from_path(template).close()  # tells a password from damage
+        workbook = Workbook(Package(stack.enter_context(template.open("rb"))))
+        # Damage in what will be edited should be reported now, as damage.
+        workbook.tables()
+        for part in (CONTENT_TYPES, *workbook.package.related(workbook.part, "styles")):
+            workbook.package.edit(part)
+        obstacle = _obstacle(workbook)
+    if obstacle:
+        return Host(
+            blank_workbook(), [f"The results are in a separate workbook, because {obstacle}."]
+        )
+    notes = []
+    if workbook.setting("calcPr", "calcMode") == "manual":
+        notes.append(
+            "The workbook is set to manual calculation: press F9 after changing Iteration."
+        )
+    return Host(workbook, notes)
+
+
+def _obstacle(workbook: Workbook) -> str | None:
+    if workbook.flag("workbookProtection", "lockStructure"):
+        return "the structure of the original is protected"
+    if workbook.package.related("", "origin"):
+        return "adding sheets would break the original's digital signature"
+    if workbook.package.related(workbook.part, "revisionHeaders"):
+        return "the original is a shared workbook that tracks its changes"
+    return None

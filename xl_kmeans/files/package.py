@@ -1,0 +1,188 @@
+"""An Office zip package, whose untouched parts are copied without even being unpacked."""
+
+import copy
+import posixpath
+import struct
+import zipfile
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from typing import IO, NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+
+CONTENT_TYPES = "[Content_Types].xml"
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+_LOCAL_HEADER = struct.Struct("<26xHH")
+_HAS_DATA_DESCRIPTOR = 0x08
+
+
+class Relationship(NamedTuple):
+    id: str
+    kind: str
+    """The last word of its type, which Strict and ordinary files share."""
+    part: str
+
+
+class Stream(NamedTuple):
+    """A part too large to hold in memory."""
+
+    chunks: Iterable[bytes]
+    may_be_huge: bool
+
+
+def parse_xml(content: bytes | str) -> Element:
+    # lxml keeps namespace prefixes, which mc:Ignorable refers to by name.
+    return etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
+
+
+def xml_bytes(root: Element) -> bytes:
+    return etree.tostring(
+        root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True
+    )
+
+
+def sibling_tag(element: Element, name: str) -> str:
+    """A tag in the same namespace as an element."""
+    return etree.QName(etree.QName(element).namespace, name).text
+
+
+def _key(part: str) -> str:
+    return unquote(part).replace("\\", "/").lstrip("/").lower()
+
+
+def _relationships_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", name + ".rels")
+
+
+class Package:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._zip = zipfile.ZipFile(file)
+        self._stored = {_key(entry.filename): entry for entry in self._zip.infolist()}
+        self._changed: dict[str, tuple[str, Element | bytes | Stream]] = {}
+
+    def __contains__(self, part: str) -> bool:
+        return _key(part) in self._stored or _key(part) in self._changed
+
+    def parts(self) -> list[str]:
+        return [entry.filename for entry in self._stored.values()]
+
+    def open(self, part: str) -> IO[bytes]:
+        return self._zip.open(self._stored[_key(part)])
+
+    def read(self, part: str) -> bytes:
+        return self._zip.read(self._stored[_key(part)])
+
+    def xml(self, part: str) -> Element:
+        content = self._changed.get(_key(part), ("", None))[1]
+        return content if isinstance(content, Element) else parse_xml(self.read(part))
+
+    def edit(self, part: str) -> Element:
+        """A part's XML, whose changes will be saved."""
+        root = self.xml(part)
+        self._changed.setdefault(_key(part), (part, root))
+        return root
+
+    def relationships(self, part: str = "") -> list[Relationship]:
+        """The other parts that a part, or the package itself, points to."""
+        if _relationships_part(part) not in self:
+            return []
+        found = []
+        for link in self.xml(_relationships_part(part)).iterfind("{*}Relationship"):
+            if link.get("TargetMode") != "External":
+                target = posixpath.join("/", posixpath.dirname(part), link.get("Target", ""))
+                kind = link.get("Type", "").rpartition("/")[2]
+                found.append(Relationship(link.get("Id", ""), kind, posixpath.normpath(target)[1:]))
+        return found
+
+    def related(self, part: str, kind: str) -> list[str]:
+        return [
+            link.part
+            for link in self.relationships(part)
+            if link.kind == kind and link.part in self
+        ]
+
+    def content_type(self, part: str) -> str:
+        overrides = self.xml(CONTENT_TYPES).iterfind("{*}Override")
+        types = {_key(each.get("PartName", "")): each.get("ContentType", "") for each in overrides}
+        return types.get(_key(part), "")
+
+    def free_name(self, pattern: str) -> str:
+        """The first unused part name that a pattern such as xl/charts/chart{}.xml gives."""
+        names = map(pattern.format, count(1))
+        return next(n for n in names if n not in self and _relationships_part(n) not in self)
+
+    def add(self, part: str, content: Element | bytes | Stream, content_type: str) -> None:
+        self._changed[_key(part)] = part, content
+        types = self.edit(CONTENT_TYPES)
+        for stale in types.findall("{*}Override"):
+            if _key(stale.get("PartName", "")) == _key(part):
+                types.remove(stale)
+        tag = sibling_tag(types, "Override")
+        etree.SubElement(types, tag, PartName="/" + part, ContentType=content_type)
+
+    def relate(self, source: str, target: str, link_type: str, link_id: str | None = None) -> str:
+        """Point one part at another, and return the id of the link."""
+        part = _relationships_part(source)
+        if part not in self:
+            empty = parse_xml(f'<Relationships xmlns="{_RELATIONSHIPS}"/>')
+            self.add(part, empty, _RELATIONSHIPS_TYPE)
+        links = self.edit(part)
+        taken = {link.get("Id") for link in links.iterfind("{*}Relationship")}
+        link_id = link_id or next(
+            each for each in map("rId{}".format, count(1)) if each not in taken
+        )
+        path = posixpath.relpath("/" + target, "/" + posixpath.dirname(source))
+        tag = sibling_tag(links, "Relationship")
+        etree.SubElement(links, tag, Id=link_id, Type=link_type, Target=path)
+        return link_id
+
+    def save(self, file: IO[bytes]) -> None:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+            for key in self._stored | self._changed:
+                if key not in self._changed:
+                    self._copy_packed(self._stored[key], target, file)
+                    continue
+                name, content = self._changed[key]
+                name = self._stored[key].filename if key in self._stored else name
+                _write_part(target, name, content)
+
+    def _copy_packed(
+        self, entry: zipfile.ZipInfo, target: zipfile.ZipFile, file: IO[bytes]
+    ) -> None:
+        """zipfile has no call for this, and packing a large sheet again would take seconds."""
+        self._file.seek(entry.header_offset)
+        self._file.seek(sum(_LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))), 1)
+        copied = copy.copy(entry)
+        copied.header_offset, copied.extra = file.tell(), b""
+        copied.flag_bits &= ~_HAS_DATA_DESCRIPTOR
+        file.write(copied.FileHeader())
+        file.writelines(_blocks(self._file, entry.compress_size))
+        target.filelist.append(copied)
+        target.start_dir = file.tell()
+
+
+def _blocks(file: IO[bytes], size: int) -> Iterator[bytes]:
+    for start in range(0, size, 1 << 20):
+        yield file.read(min(1 << 20, size - start))
+
+
+def _write_part(target: zipfile.ZipFile, name: str, content: Element | bytes | Stream) -> None:
+    if not isinstance(content, Stream):
+        content = Stream([content if isinstance(content, bytes) else xml_bytes(content)], False)
+    # One chunk is compressed, which needs no GIL, while the next is being made.
+    with (
+        target.open(name, "w", force_zip64=content.may_be_huge) as part,
+        ThreadPoolExecutor(1) as packer,
+    ):
+        packing = packer.submit(part.write, b"")
+        for chunk in content.chunks:
+            packing.result()
+            packing = packer.submit(part.write, chunk)
+        packing.result()

@@ -1,0 +1,163 @@
+"""From a file, and perhaps a sheet and a range, to a Table."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.files.delimited import TEXT_SUFFIXES, read_delimited
+from xl_kmeans.files.names import NamedRange
+from xl_kmeans.files.spreadsheet import WORKBOOK_SUFFIXES, Spreadsheet, open_spreadsheet
+from xl_kmeans.progress import announce
+from xl_kmeans.sheet_names import earlier_results
+from xl_kmeans.tables.addresses import Area, on_sheet, parse_area, split_reference
+from xl_kmeans.tables.build import table_from_grid
+from xl_kmeans.tables.grid import Grid
+from xl_kmeans.tables.layout import Layout, find_tables, whole_grid
+from xl_kmeans.tables.table import Source, Table
+from xl_kmeans.wording import listed, quoted
+
+
+class _Found(NamedTuple):
+    sheet: str | None
+    grid: Grid
+    layout: Layout
+    others: list[str]
+    """Where the tables that were passed over are."""
+
+
+def check_kind(path: Path) -> None:
+    kinds = [*WORKBOOK_SUFFIXES, *TEXT_SUFFIXES]
+    if path.suffix.lower() not in kinds:
+        raise InputError(
+            f"{path.name} is not a kind of file that can be read. Those are {listed(kinds)}."
+        )
+
+
+def read_file(path: Path, sheet: str | None, cells: str | None, decimal: str | None) -> Table:
+    if decimal not in (None, ".", ","):
+        raise InputError(f'decimal must be "." or ",", not {quoted(decimal)}.')
+    check_kind(path)
+    announce(f"Reading {path.name}")
+    if path.suffix.lower() in TEXT_SUFFIXES:
+        found, usual_decimal = _from_text(path, sheet, cells)
+        decimal = decimal or usual_decimal
+    else:
+        with open_spreadsheet(path) as book:
+            found = _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
+    table = table_from_grid(found.grid, found.layout, bool(cells), decimal)
+    source = Source(path.absolute(), found.sheet, found.layout.area(found.grid))
+    if found.others:
+        table.notes.append(
+            f"Used the table in {_where(source.sheet, source.area)}. There are also numbers "
+            f"in {listed(found.others, most=5)}: give a sheet or a range to use those."
+        )
+    return replace(table, source=source)
+
+
+def _where(sheet: str | None, area: Area) -> str:
+    return on_sheet(sheet, area.address()) if sheet else area.address()
+
+
+def _from_text(path: Path, sheet: str | None, cells: str | None) -> tuple[_Found, str | None]:
+    # A spreadsheet shows a text file as one sheet, named after the file.
+    if sheet is not None and sheet.casefold() != path.stem.casefold():
+        raise InputError(f"{path.name} is a text file, so it has no sheet called {quoted(sheet)}.")
+    text = read_delimited(path)
+    if cells:
+        area = parse_area(cells)
+        if area is None:
+            raise InputError(f"The range {quoted(cells)} is not an address such as A1:D200.")
+        return _within(None, text.grid, area), text.decimal
+    found = _largest(None, text.grid)
+    if found is None:
+        raise InputError(f"There are no numbers to cluster in {path.name}.")
+    text.check_widths(found.layout, path.name)
+    return found, text.decimal
+
+
+def _from_sheets(book: Spreadsheet, sheet: str | None) -> _Found:
+    if sheet is not None:
+        choices = [[book.sheet_called(sheet)]]
+    else:
+        earlier = earlier_results(book.sheets)
+        own = [name for name in book.visible_sheets if not any(name in run for run in earlier)]
+        choices = [own, [run.rows for run in earlier if run.rows in book.sheets][:1]]
+    for sheets in choices:
+        best, others = None, []
+        for found in filter(None, (_largest(name, book.grid(name)) for name in sheets)):
+            if best is None or found.layout.size(found.grid) > best.layout.size(best.grid):
+                best, passed_over = found, best
+            else:
+                passed_over = found
+            if passed_over:
+                others.append(_where(passed_over.sheet, passed_over.layout.area(passed_over.grid)))
+        if best:
+            return best._replace(others=best.others + others)
+    where = f"on the sheet {quoted(sheet)} of" if sheet is not None else "on any visible sheet of"
+    raise InputError(f"There are no numbers to cluster {where} {book.path.name}.")
+
+
+def _largest(sheet: str | None, grid: Grid) -> _Found | None:
+    tables = find_tables(grid)
+    others = [_where(sheet, layout.area(grid)) for layout in tables[1:]]
+    return _Found(sheet, grid, tables[0], others) if tables else None
+
+
+def _from_range(book: Spreadsheet, sheet: str | None, cells: str) -> _Found:
+    prefix, reference = split_reference(cells)
+    given = {book.sheet_called(name) for name in (sheet, prefix) if name is not None}
+    if len(given) > 1:
+        raise InputError(f"The range {quoted(cells)} is not on the sheet {quoted(sheet)}.")
+    sheet = given.pop() if given else None
+    area = parse_area(reference)
+    if area is None:
+        named = _named(book, reference, sheet)
+        if named.area is None or named.sheet is None:
+            raise InputError(f"The name {quoted(named.name)} is not one plain block of cells.")
+        return _within(named.sheet, book.grid(named.sheet), named.area, named.has_header)
+    if sheet is not None:
+        return _within(sheet, book.grid(sheet), area)
+    earlier = {name for run in earlier_results(book.sheets) for name in run}
+    grids = {
+        name: book.grid(name).within(area) for name in book.visible_sheets if name not in earlier
+    }
+    holders = [name for name, grid in grids.items() if not np.isnan(grid.numbers).all()]
+    if not holders:
+        raise InputError(f"There are no numbers to cluster in {reference} of {book.path.name}.")
+    found = _within(holders[0], grids[holders[0]], area)
+    return found._replace(others=[_where(name, area) for name in holders[1:]])
+
+
+def _named(book: Spreadsheet, name: str, sheet: str | None) -> NamedRange:
+    known = book.named_ranges()
+    matches = [each for each in known if each.name.casefold() == name.strip().casefold()]
+    for scope in (sheet, None):
+        for match in matches:
+            if match.scope == scope:
+                return match
+    if len(matches) == 1 and sheet is None:
+        return matches[0]
+    if matches:
+        owners = listed([quoted(match.scope) for match in matches])
+        raise InputError(
+            f"The name {quoted(name)} belongs to the sheets {owners}. Give one as sheet."
+        )
+    usable = [quoted(each.name) for each in known if each.area and not each.name.startswith("_")]
+    raise InputError(
+        f"The range {quoted(name)} is not an address such as A1:D200, a table or a defined name."
+        + (f" {book.path.name} has {listed(usable)}." if usable else "")
+    )
+
+
+def _within(sheet: str | None, grid: Grid, area: Area, has_header: bool | None = None) -> _Found:
+    grid = grid.within(area)
+    if not grid.kinds.any():
+        raise InputError(f"There are no numbers to cluster: {_where(sheet, area)} is empty.")
+    if has_header is None:
+        return _Found(sheet, grid, whole_grid(grid, typed=True), [])
+    rows, columns = grid.kinds.shape
+    layout = Layout(0 if has_header else None, range(has_header, rows), np.arange(columns))
+    return _Found(sheet, grid, layout, [])

@@ -1,0 +1,25 @@
+"""Lets any layer say what it is doing without knowing who, if anyone, is watching."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float | None], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("progress listener", default=None)
+
+
+def announce(stage: str, fraction: float | None = None) -> None:
+    """Report the current stage, and how much of it is done where that is known."""
+    listener = _listener.get()
+    if listener is not None:
+        listener(stage, fraction)
+
+
+@contextmanager
+def watched_by(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

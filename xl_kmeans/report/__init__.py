@@ -1,0 +1,1 @@
+"""From results to sheets and native charts, one file for each kind of sheet."""

@@ -1,0 +1,63 @@
+"""The chart of rows and centres that the summary and the animation share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xl_kmeans.analysis.projection import Projection
+from xl_kmeans.draft import Page
+from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
+from xl_kmeans.report.theme import DISTINCT_LOOKS, INK, WHITE, look_of
+from xl_kmeans.tables.addresses import Area
+from xl_kmeans.tables.cells import Floats
+
+_MOST_IN_LEGEND = 12
+_UNASSIGNED = "A6A6A6"
+
+
+def look_groups(k: int) -> range:
+    """The clusters that get a series. Beyond these, a cluster shares the series of its look."""
+    return range(1, min(k, DISTINCT_LOOKS) + 1)
+
+
+def cluster_chart(
+    page: Page,
+    area: Area,
+    title: str,
+    projection: Projection,
+    extent: Floats,
+    groups: Sequence[Plotted],
+    centres: Plotted,
+    trails: Plotted | None = None,
+    unassigned: Plotted | None = None,
+) -> None:
+    """extent holds every place that the chart may come to show."""
+    x_title, y_title = projection.titles
+    heights = np.array([-0.9, 0.9]) if projection.is_strip else extent[:, 1]
+    chart = Scatter(page, area, title, Axis(x_title, extent[:, 0]), Axis(y_title, heights))
+    k, rows = projection.fit.k, int(projection.fit.sizes.sum())
+    size = 7 if rows <= 100 else 5 if rows <= 600 else 4
+
+    def add_centres(with_numbers: bool) -> None:
+        if k > DISTINCT_LOOKS:
+            chart.add("Centres", centres, marker("diamond", 6, INK))
+            return
+        for at in range(k):
+            one = centres._replace(top=centres.top + at, places=centres.places[at : at + 1])
+            ring = marker("circle", 16, WHITE, look_of(at + 1).colour)
+            chart.add(str(at + 1), one, ring, shows_name=with_numbers)
+
+    # Calc paints the first series on top and Excel the last, so the centres are given twice.
+    add_centres(with_numbers=False)
+    if unassigned:
+        chart.add("Not assigned yet", unassigned, marker("circle", size, _UNASSIGNED))
+    for cluster, group in zip(look_groups(k), groups, strict=True):
+        look = look_of(cluster)
+        chart.add(
+            f"Cluster {cluster}", group, marker(look.marker, size, look.colour), in_legend=True
+        )
+    if trails:
+        chart.add("Trails", trails, line=(INK, 1.5))
+    add_centres(with_numbers=True)
+    if k <= _MOST_IN_LEGEND:
+        chart.show_legend()

@@ -1,0 +1,100 @@
+"""Number formats that fit the data."""
+
+import datetime as dt
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.tables.cells import Floats
+
+DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
+
+_MOST_DECIMALS = 8
+_LARGEST_IN_FULL = 1e15
+_DAY_ZERO = dt.datetime(1899, 12, 30)
+
+
+class Format(NamedTuple):
+    code: str
+    width: float
+    """Of a column that shows the widest value."""
+
+    @property
+    def spec(self) -> str:
+        """The same, for Python's format()."""
+        if self.code == DATE:
+            return "%Y-%m-%d"
+        return ".3E" if "E" in self.code else f",.{len(self.code.partition('.')[2])}f"
+
+
+def _with_decimals(size: float, decimals: int) -> Format:
+    if size >= _LARGEST_IN_FULL or (decimals > _MOST_DECIMALS and size < 1e-4):
+        return Format("0.000E+00", 13)
+    decimals = min(decimals, _MOST_DECIMALS)
+    return Format(
+        "#,##0" + "." * (decimals > 0) + "0" * decimals, len(f"{size:,.{decimals}f}") * 1.1 + 3
+    )
+
+
+def _size(values: Floats) -> float:
+    return float(np.abs(values).max(initial=0))
+
+
+def _decimals(values: Floats, digits: int) -> int:
+    """Enough to show that many digits of the values' size or, if it is less, of their range."""
+    size = _size(values)
+    if size == 0:
+        return 0
+    spread = float(np.ptp(values / 2)) * 2
+    scale = spread if size * 1e-14 < spread < size else size
+    return max(0, digits - 1 - math.floor(math.log10(scale)))
+
+
+def rounded_format(values: Floats, digits: int = 3) -> Format:
+    """For computed figures."""
+    values = values[np.isfinite(values)]
+    return _with_decimals(_size(values), _decimals(values, digits))
+
+
+def exact_format(values: Floats) -> Format:
+    """For the user's own figures: the decimals that they have, where those are few."""
+    values = values[np.isfinite(values)]
+    size = _size(values)
+    sample = values[:: len(values) // 2_000 + 1]
+    for decimals in range(5 if size < _LARGEST_IN_FULL else 0):
+        if np.allclose(sample.round(decimals), sample, rtol=1e-13, atol=0):
+            return _with_decimals(size, decimals)
+    return rounded_format(values, digits=5)
+
+
+class CentreColumn(NamedTuple):
+    """How centroids are shown in one clustered column."""
+
+    at: int
+    name: str
+    format: Format
+    is_date: bool
+
+    def cells(self, values: Floats) -> Sequence[Any]:
+        """Dates are given as dates, because their day numbers depend on the workbook."""
+        if self.is_date:
+            return [_DAY_ZERO + dt.timedelta(float(np.clip(day, 61, 2_900_000))) for day in values]
+        return list(values.tolist())
+
+
+def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColumn]:
+    """In the table's order. Of more than most, those that separate the clusters best."""
+    ranked = np.argsort(-fit.variance_explained_by_column, kind="stable")[:most]
+    columns = []
+    for at in sorted(ranked.tolist()):
+        values = fit.space.measures.values[:, at]
+        is_date = fit.space.holds_dates(at) and values.min() > 60
+        # Decimals follow the bulk of the values, so that one huge value does not cost the rest theirs.
+        bulk = np.quantile(values[:: len(values) // 2_000 + 1], [0.1, 0.9])
+        decimals = _decimals(bulk if bulk[0] < bulk[1] else values, digits=3)
+        shown = Format(DATE, 13) if is_date else _with_decimals(_size(values), decimals)
+        columns.append(CentreColumn(at, fit.columns[at], shown, is_date))
+    return columns

@@ -1,0 +1,128 @@
+"""The Rows sheet: the source table with each row's cluster and distance, as an Excel table."""
+
+import datetime as dt
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from openpyxl.worksheet.filters import AutoFilter
+from openpyxl.worksheet.table import Table as ExcelTable
+from openpyxl.worksheet.table import TableColumn, TableStyleInfo
+
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.draft import Page, Style, escape_controls
+from xl_kmeans.errors import InputError
+from xl_kmeans.report import formats, theme
+from xl_kmeans.report.formats import Format
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area
+from xl_kmeans.tables.cells import Cells, Kind
+from xl_kmeans.tables.table import distinct_names
+
+_FILTER_BUTTON = 3.5
+_WIDEST_HEADER, _WIDEST_TEXT = 24, 45
+_CELLS_MEASURED = 500
+
+
+class _Column(NamedTuple):
+    values: NDArray[Any]
+    format: Format
+    align: str | None
+
+
+def write_rows(page: Page, fit: Clustering) -> None:
+    table = fit.table
+    names = list(table.names)
+    columns = [_source_column(fit, at) for at in range(len(names))]
+    if table.row_names:
+        title, cells = table.row_names
+        names = [distinct_names([*names, title], count())[-1], *names]
+        columns.insert(0, _Column(cells, _text_format(cells), "left"))
+    names += _result_names(names)
+    columns += [
+        _Column(np.where(fit.labels > 0, fit.labels, np.nan), Format("0", 6), "center"),
+        _Column(fit.distances, formats.rounded_format(fit.distances, digits=4), None),
+    ]
+    if len(table) >= SHEET_ROWS or len(columns) > SHEET_COLUMNS:
+        raise InputError(
+            f"A sheet holds {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS - 2:,} columns beside the "
+            f"results, but the table has {len(table):,} and {len(table.names):,}."
+        )
+
+    for at, (name, column) in enumerate(zip(names, columns, strict=True)):
+        header_width = min(_WIDEST_HEADER, theme.text_width(name) + 1) + _FILTER_BUTTON
+        page.set_width(at, max(header_width, column.format.width))
+        page.put(0, at, name, theme.LEFT_HEADER)
+        page.put_down(1, at, column.values, Style(column.format.code, align=column.align))
+    theme.fit_height(page, 0, [(name, page.width(at) - 2) for at, name in enumerate(names)])
+    theme.colour_by_cluster(page, Area(1, len(names) - 2, len(table), len(names) - 2), fit.k)
+    page.sheet.sheet_view.pane = theme.frozen_above(1)
+    if len(names) <= 15:
+        theme.print_one_page_wide(page)
+
+    # A table filters and pivots with no defined name, which a plain filter would need.
+    cells_in_table = Area(0, 0, len(table), len(names) - 1).address()
+    page.sheet.add_table(
+        ExcelTable(
+            displayName="ClusteredRows",
+            ref=cells_in_table,
+            autoFilter=AutoFilter(cells_in_table),
+            tableColumns=[
+                TableColumn(at, name=escape_controls(name)) for at, name in enumerate(names, 1)
+            ],
+            tableStyleInfo=TableStyleInfo("TableStyleLight1", showRowStripes=True),
+        )
+    )
+
+
+def _result_names(taken: list[str]) -> list[str]:
+    used = {name.casefold() for name in taken}
+    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
+    suffix = next(s for s in suffixes if used.isdisjoint([f"cluster{s}", f"distance{s}"]))
+    return [f"Cluster{suffix}", f"Distance{suffix}"]
+
+
+def _source_column(fit: Clustering, at: int) -> _Column:
+    table = fit.table
+    numbers, mixed = table.numbers[:, at], table.mixed.get(at)
+    is_clustered = at in fit.space.measures.columns
+    number_format = formats.exact_format(numbers)
+    if not is_clustered and number_format.code == theme.WHOLE:
+        number_format = number_format._replace(code="0")  # a year or an id takes no separator
+    if mixed is None:
+        return _Column(numbers, number_format, None)
+    # Text becomes the number that it spells only where a number is plainly what was meant.
+    from_text_file = table.source is not None and table.source.sheet is None
+    as_number = ~np.isnan(numbers)
+    if not is_clustered and (
+        not from_text_file or mixed.has_codes or mixed.ambiguous_row is not None
+    ):
+        as_number[:] = False
+    if as_number.all():
+        return _Column(numbers, number_format, None)
+    cells = np.where(as_number, numbers.astype(object), mixed.cells)
+    if from_text_file:
+        cells[mixed.cells == ""] = None
+    if 2 * (mixed.kinds == Kind.NUMBER).sum() > np.count_nonzero(mixed.kinds):
+        width = max(number_format.width, _text_format(cells[~as_number]).width)
+        return _Column(
+            cells, Format(number_format.code if is_clustered else "General", width), "right"
+        )
+    return _Column(cells, _text_format(cells), "left")
+
+
+def _text_format(cells: Cells) -> Format:
+    """For cells that are mostly words or dates."""
+    types = set(map(type, cells))
+    sample = [cell for cell in cells[:: len(cells) // _CELLS_MEASURED + 1] if cell is not None]
+    width = min(
+        _WIDEST_TEXT, max((theme.text_width(str(c)[:_WIDEST_TEXT]) for c in sample), default=0) + 2
+    )
+    if any(issubclass(each, dt.date) for each in types):
+        has_time = any(isinstance(c, dt.datetime) and c.time() != dt.time() for c in cells)
+        return (
+            Format(formats.DATE_AND_TIME, max(21, width)) if has_time else Format(formats.DATE, 13)
+        )
+    if any(issubclass(each, dt.time | dt.timedelta) for each in types):
+        return Format(formats.TIME, max(13, width))
+    return Format("General", width)

@@ -1,0 +1,152 @@
+"""How every result sheet looks."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Font, PatternFill
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.views import Pane
+
+from xl_kmeans.draft import Page, Style
+from xl_kmeans.tables.addresses import Area
+
+INK, GREY, FAINT, NAVY, WHITE, HIGHLIGHT = (
+    "222222",
+    "666666",
+    "D9D9D9",
+    "1F3A5F",
+    "FFFFFF",
+    "FFF2CC",
+)
+
+TITLE = Style(size=18, bold=True, colour=NAVY)
+FINDING = Style(size=13, vertical="top", wrap=True)
+ASIDE = Style(size=10, colour=GREY, vertical="top", wrap=True)
+HEADING = Style(size=12, bold=True, colour=NAVY)
+HEADER = Style(bold=True, colour=WHITE, fill=NAVY, align="right", wrap=True)
+LEFT_HEADER = replace(HEADER, align="left")
+CENTRED_HEADER = replace(HEADER, align="center")
+BODY = Style(rule=FAINT)
+PROSE = Style(align="left", vertical="top", wrap=True)
+
+LINE_HEIGHT = 15.0
+WHOLE, PERCENT = "#,##0", "0%"
+
+# Six of Okabe and Ito's colours and two of Paul Tol's, with the text colour that reads on each.
+_COLOURS = (
+    ("0072B2", WHITE),
+    ("E69F00", INK),
+    ("009E73", WHITE),
+    ("CC79A7", INK),
+    ("56B4E9", INK),
+    ("D55E00", WHITE),
+    ("332288", WHITE),
+    ("999933", INK),
+)
+_SHAPES = (("circle", "●"), ("triangle", "▲"), ("square", "■"), ("diamond", "◆"))
+DISTINCT_LOOKS = len(_COLOURS) * len(_SHAPES)
+
+
+class Look(NamedTuple):
+    colour: str
+    text_colour: str
+    marker: str
+    glyph: str
+
+
+def look_of(cluster: int) -> Look:
+    shape, colour = divmod((cluster - 1) % DISTINCT_LOOKS, len(_COLOURS))
+    return Look(*_COLOURS[colour], *_SHAPES[shape])
+
+
+def badge(cluster: int, k: int) -> Style:
+    """A cluster's number in its colour, with its marker once the colours have run out."""
+    look = look_of(cluster)
+    number_format = f'0" {look.glyph}"' if k > len(_COLOURS) else "0"
+    return Style(
+        number_format,
+        bold=True,
+        colour=look.text_colour,
+        fill=look.colour,
+        rule=WHITE,
+        align="center",
+    )
+
+
+def highlight(page: Page, area: Area, condition: str, fill: str, text: str = INK) -> None:
+    style = DifferentialStyle(Font(color="FF" + text), fill=PatternFill(bgColor="FF" + fill))
+    rule = Rule("expression", dxf=style, formula=[condition])
+    page.sheet.conditional_formatting.add(area.address(), rule)
+
+
+def colour_by_cluster(page: Page, area: Area, k: int) -> None:
+    """Colour a column of cluster numbers by rule, so that the colours follow the values."""
+    cell = area._replace(bottom=area.top).address()
+    for cluster in range(1, min(k, len(_COLOURS)) + 1):
+        look = look_of(cluster)
+        condition = f"AND(N({cell})>0,MOD(N({cell})-1,{len(_COLOURS)})={cluster - 1})"
+        highlight(page, area, condition, look.colour, look.text_colour)
+
+
+def set_up_for_presenting(page: Page) -> None:
+    sheet = page.sheet
+    sheet.sheet_view.showGridLines = False
+    sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE_HEIGHT, True
+    page.set_width(0, 2)
+    print_one_page_wide(page)
+
+
+def frozen_above(row: int) -> Pane:
+    return Pane(ySplit=row, topLeftCell=f"A{row + 1}", activePane="bottomLeft", state="frozen")
+
+
+def print_one_page_wide(page: Page) -> None:
+    sheet = page.sheet
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.page_margins.left = sheet.page_margins.right = 0.4
+    sheet.page_margins.top = sheet.page_margins.bottom = 0.5
+
+
+def text_width(text: str) -> float:
+    """In column widths, which count digits. It errs on the wide side."""
+    return sum(2.1 if east_asian_width(c) in "WF" else 1.3 if c.isupper() else 1.05 for c in text)
+
+
+def lines_needed(text: str, width: float) -> int:
+    lines, used = 1, 0.0
+    for word in map(text_width, text.split()):
+        if used and used + word > width:
+            lines, used = lines + 1, 0.0
+        lines += max(0, math.ceil(word / width) - 1)
+        used += word % width + 0.6
+    return lines
+
+
+def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], size: float = 11) -> None:
+    """Make a row tall enough for wrapped texts in their widths. Merged cells never do so alone."""
+    lines = max(lines_needed(text, (width - 1) * 11 / size) for text, width in cells)
+    page.set_height(row, min(409, lines * LINE_HEIGHT * size / 11 + 3))
+
+
+def paragraph(page: Page, area: Area, text: str, style: Style) -> None:
+    """Text wrapped across some columns of one row, whose widths are already set."""
+    page.put(area.top, area.left, text, style)
+    page.sheet.merged_cells.add(area.address())
+    width = sum(page.width(column) for column in range(area.left, area.right + 1))
+    fit_height(page, area.top, [(text, width)], style.size)
+
+
+def header_row(page: Page, row: int, left: int, headers: list[tuple[str, Style]]) -> None:
+    for column, (text, style) in enumerate(headers, left):
+        page.put(row, column, text, style)
+    fit_height(
+        page,
+        row,
+        [(text, page.width(column) - 1) for column, (text, _) in enumerate(headers, left)],
+    )

@@ -1,0 +1,159 @@
+"""Every setting, declared once.
+
+The Python keywords, the command's flags, the settings shown on a result sheet and the reference
+page all come from these declarations.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.wording import listed, quoted
+
+MOST_CLUSTERS = 1_000
+NAMED_STARTS = ("random", "kmeans++", "spread")
+
+Check = Callable[[str, Any], Any]
+"""Takes a setting's name and its value, perhaps as text; returns the value in its usual type."""
+
+
+def _as_number(value: Any) -> float:
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def whole_number(low: int, high: int) -> Check:
+    def check(name: str, value: Any) -> int:
+        number = _as_number(value)
+        if not (number.is_integer() and low <= number <= high):
+            raise InputError(
+                f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
+            )
+        return int(number)
+
+    return check
+
+
+def _non_negative(name: str, value: Any) -> float:
+    number = _as_number(value)
+    if not 0 <= number < math.inf:
+        raise InputError(f"{name} must be a number that is 0 or more, not {quoted(value)}.")
+    return number
+
+
+def _one_of(*choices: str) -> Check:
+    def check(name: str, value: Any) -> str:
+        choice = str(value).strip().lower()
+        if choice not in choices:
+            raise InputError(f"{name} must be one of {', '.join(choices)}; not {quoted(value)}.")
+        return choice
+
+    return check
+
+
+def _names(name: str, value: Any) -> tuple[str, ...]:
+    many = isinstance(value, Iterable) and not isinstance(value, str)
+    names = tuple(map(str, value)) if many else (str(value),)
+    if not any(each.strip() for each in names):
+        raise InputError(f"{name} is empty. Name at least one column, or leave the setting out.")
+    return names
+
+
+def _start(name: str, value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower().replace("k-means", "kmeans")
+    if word in NAMED_STARTS:
+        return word
+    try:
+        return [[float(number) for number in centre.split(",")] for centre in word.split(";")]
+    except ValueError:
+        raise InputError(
+            f"{name} must be {', '.join(NAMED_STARTS)} or a table of centres such as "
+            f'"1,2; 5,6"; not {quoted(value)}.'
+        ) from None
+
+
+def _setting(default: Any, check: Check, hint: str, description: str) -> Any:
+    return field(default=default, metadata={"check": check, "hint": hint, "help": description})
+
+
+def _choice(description: str, *choices: str) -> Any:
+    return _setting(choices[0], _one_of(*choices), "|".join(choices), description)
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    columns: tuple[str, ...] | None = _setting(
+        None,
+        _names,
+        "NAMES",
+        'The columns to cluster on, by name or letter: "Age, Income" or "B:D". '
+        "Left out: every numeric measure.",
+    )
+    scale: str = _choice(
+        "How columns are made comparable: z-scores, not at all, 0 to 1, by median and quartiles, "
+        "or a signed logarithm and then z-scores.",
+        *("standard", "none", "minmax", "robust", "log"),
+    )
+    metric: str = _choice(
+        "How distance is measured. With manhattan the centres are medians.",
+        *("euclidean", "manhattan", "cosine"),
+    )
+    start: Any = _setting(
+        None,
+        _start,
+        "START",
+        "Run textbook K-means from this start: random, kmeans++, spread (even intervals) or "
+        'centres in your own units, as in "1,2; 5,6". Left out: search for the best clustering.',
+    )
+    restarts: int = _setting(
+        1, whole_number(1, 10_000), "N", "With a named start, how many runs to take the best of."
+    )
+    seed: int = _setting(0, whole_number(0, 2**32 - 1), "N", "Fixes every random choice.")
+    max_iter: int = _setting(
+        300, whole_number(1, 100_000), "N", "The most iterations of a textbook run."
+    )
+    tol: float = _setting(
+        0.0,
+        _non_negative,
+        "NUMBER",
+        "End a textbook run once no centre moves further than this, in scaled units. "
+        "With 0 it runs until no row moves.",
+    )
+    weights: Any = _setting(
+        None,
+        lambda _name, value: value,
+        "COLUMN",
+        "A column (in Python, also one number a row) that says how much each row counts.",
+    )
+    missing: str = _choice(
+        "A row with a gap in a clustered column is left out, or gets that column's mean.",
+        *("skip", "mean"),
+    )
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> "Settings":
+        """Settings from what a user gave. None stands for the default."""
+        for name in given.keys() - _CHECKS.keys():
+            close = get_close_matches(name, _CHECKS, n=1)
+            advice = f"Did you mean {close[0]}?" if close else f"There are {listed(list(_CHECKS))}."
+            raise InputError(f"There is no setting called {quoted(name)}. {advice}")
+        present = {name: value for name, value in given.items() if value is not None}
+        return cls(**{name: _CHECKS[name](name, value) for name, value in present.items()})
+
+    @property
+    def has_given_centres(self) -> bool:
+        return not (self.start is None or isinstance(self.start, str))
+
+
+_CHECKS: dict[str, Check] = {each.name: each.metadata["check"] for each in fields(Settings)}
+
+
+def checked_k(k: Any) -> int:
+    return int(whole_number(1, MOST_CLUSTERS)("k", k))

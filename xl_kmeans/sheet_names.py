@@ -1,0 +1,28 @@
+"""What the result sheets are called."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+
+class SheetNames(NamedTuple):
+    summary: str
+    rows: str
+    animation: str
+
+
+def _of_run(run: int) -> SheetNames:
+    suffix = f" {run}" if run > 1 else ""
+    return SheetNames(f"Summary{suffix}", f"Rows{suffix}", f"Animation{suffix}")
+
+
+def free_names(existing: Iterable[str]) -> SheetNames:
+    taken = {name.casefold() for name in existing}
+    runs = map(_of_run, count(1))
+    return next(names for names in runs if taken.isdisjoint(map(str.casefold, names)))
+
+
+def earlier_results(existing: list[str]) -> list[SheetNames]:
+    """The runs whose Animation sheet is in a workbook, together with another of their sheets."""
+    runs = map(_of_run, range(1, len(existing) + 2))
+    return [run for run in runs if run.animation in existing and {*run[:2]} & {*existing}]

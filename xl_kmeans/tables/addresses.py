@@ -1,0 +1,74 @@
+"""A1-style addresses. Rows and columns are counted from 0 everywhere else."""
+
+import re
+from typing import NamedTuple
+
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+
+_CORNER = r"\$?([A-Z]{1,3})?\$?([0-9]{1,7})?"
+_AREA = re.compile(rf"{_CORNER}(?::{_CORNER})?")
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column >= 0:
+        column, letter = divmod(column, 26)
+        letters, column = chr(ord("A") + letter) + letters, column - 1
+    return letters
+
+
+def column_number(letters: str) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def cell_address(row: int, column: int, absolute: bool = False) -> str:
+    mark = "$" if absolute else ""
+    return f"{mark}{column_letters(column)}{mark}{row + 1}"
+
+
+class Area(NamedTuple):
+    """A rectangle of cells, with its last row and column included."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    def address(self, absolute: bool = False) -> str:
+        first = cell_address(self.top, self.left, absolute)
+        last = cell_address(self.bottom, self.right, absolute)
+        return first if first == last else f"{first}:{last}"
+
+
+def parse_area(text: str) -> Area | None:
+    """Read B2, B2:D9, B:D, 2:9 or B2:D; anything else gives None."""
+    match = _AREA.fullmatch(text.replace(" ", "").upper())
+    if not match:
+        return None
+    left, top, right, bottom = match.groups()
+    if ":" not in text:
+        right, bottom = left, top
+        if not (left and top):
+            return None
+    if bool(left) != bool(right) or not (left or (top and bottom)):
+        return None
+    rows = sorted([int(top or 1) - 1, int(bottom or SHEET_ROWS) - 1])
+    columns = sorted([column_number(left or "A"), column_number(right or "XFD")])
+    if rows[0] < 0 or rows[1] >= SHEET_ROWS or columns[1] >= SHEET_COLUMNS:
+        return None
+    return Area(rows[0], columns[0], rows[1], columns[1])
+
+
+def split_reference(text: str) -> tuple[str | None, str]:
+    """Split 'My sheet'!A1:B2 into the sheet's name, if there is one, and the rest."""
+    sheet, mark, rest = text.strip().removeprefix("=").rpartition("!")
+    if len(sheet) > 1 and sheet[0] == sheet[-1] == "'":
+        sheet = sheet[1:-1].replace("''", "'")
+    return (sheet if mark else None), rest
+
+
+def on_sheet(sheet: str, address: str) -> str:
+    return "'" + sheet.replace("'", "''") + "'!" + address

@@ -1,0 +1,185 @@
+"""Makes a Table from a grid of cells, or from data in memory."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
+from xl_kmeans.tables.grid import Grid, rectangle
+from xl_kmeans.tables.layout import Layout, whole_grid
+from xl_kmeans.tables.spelling import Spelling, read_text
+from xl_kmeans.tables.table import Mixed, Table, distinct_names, tidy_name
+from xl_kmeans.tables.totals import total_rows
+from xl_kmeans.wording import counted, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def as_table(data: Any) -> Table:
+    """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | bytes | PathLike):
+        raise InputError("The data is text, not a table. To read a file, use xk.read_table(path).")
+    if isinstance(data, Mapping) or _is_pandas(data):
+        return _from_pandas(data)
+    if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
+        raise InputError("The data must be a table of rows and columns, or a list of numbers.")
+    if isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and not np.ma.is_masked(data):
+        numbers = np.array(data if data.ndim == 2 else data[:, None], np.float64, order="C")
+        columns = range(numbers.shape[1])
+        return _of_numbers(distinct_names([None] * len(columns), columns), numbers, False)
+    items = data.tolist() if isinstance(data, np.ndarray) else data
+    rows = [item if isinstance(item, list | tuple | np.ndarray) else (item,) for item in items]
+    if rows and all(len(row) == 1 and isinstance(row[0], Mapping) for row in rows):
+        return _from_pandas([row[0] for row in rows])
+    grid = Grid.of(rectangle(rows))
+    return table_from_grid(grid, whole_grid(grid, typed=False), keep_places=True)
+
+
+def table_from_grid(
+    grid: Grid, layout: Layout, keep_places: bool, decimal: str | None = None
+) -> Table:
+    """With keep_places, rows that are not data stay in the table, so that results line up.
+
+    decimal is the mark to assume where the table's own numbers do not show one.
+    """
+    rows = np.arange(layout.rows.start, layout.rows.stop)
+    part = np.s_[layout.rows.start : layout.rows.stop, layout.columns]
+    cells, kinds, spellings = grid.cells[part], grid.kinds[part], grid.spellings[part]
+    numbers = np.ascontiguousarray(grid.numbers[part])
+    ambiguous = _settle_decimal_marks(cells, spellings, numbers, decimal)
+
+    headers = np.full(len(layout.columns), None)
+    not_data, notes = total_rows(cells, kinds, numbers), []
+    if layout.header is not None:
+        headers = grid.cells[layout.header, layout.columns]
+        wordy = np.flatnonzero(~(kinds == Kind.NUMBER).any(axis=1))
+        not_data[wordy] |= (cells[wordy] == headers).all(axis=1)
+    if not_data.any():
+        where = [str(grid.top + row + 1) for row in rows[not_data][:12]]
+        notes.append(
+            f"Left out {counted(int(not_data.sum()), 'row')} of totals or repeated headers: "
+            f"row {listed(where, total=int(not_data.sum()))}."
+        )
+        kinds[not_data], numbers[not_data] = Kind.BLANK, np.nan
+    if not keep_places:
+        # In a single column, an empty row is a missing value rather than spacing.
+        keep = (kinds != Kind.BLANK).any(axis=1) if len(layout.columns) > 1 else ~not_data
+        if not keep.all():
+            rows, cells, kinds, numbers = rows[keep], cells[keep], kinds[keep], numbers[keep]
+            spellings, ambiguous, not_data = spellings[keep], ambiguous[keep], not_data[keep]
+
+    mixed = {
+        at: _mixed(cells[:, at], kinds[:, at], spellings[:, at], ambiguous[:, at])
+        for at in range(len(layout.columns))
+        if not_data.any() or not _only_floats(cells[:, at], kinds[:, at])
+    }
+    return Table(
+        distinct_names(headers, grid.left + layout.columns),
+        numbers,
+        mixed,
+        has_header=layout.header is not None,
+        sheet_rows=grid.top + rows,
+        sheet_columns=grid.left + layout.columns,
+        not_data=not_data if not_data.any() else None,
+        notes=notes,
+    )
+
+
+def _only_floats(cells: Cells, kinds: Codes) -> bool:
+    return set(map(type, cells)) <= {float, type(None)} and not (kinds == Kind.ERROR).any()
+
+
+def _mixed(cells: Cells, kinds: Codes, spellings: Codes, ambiguous: Mask) -> Mixed:
+    first_ambiguous = int(np.argmax(ambiguous)) if ambiguous.any() else None
+    return Mixed(cells.copy(), kinds, bool((spellings == Spelling.CODE).any()), first_ambiguous)
+
+
+def _settle_decimal_marks(
+    cells: Cells, spellings: Codes, numbers: Floats, decimal: str | None
+) -> Mask:
+    """Read 1,234 and 1.234 as their column, or else their table, writes its other numbers.
+
+    Returns the cells for which nothing shows that.
+    """
+    ambiguous = spellings == Spelling.EITHER
+    for column in np.flatnonzero(ambiguous.any(axis=0)):
+        rows = np.flatnonzero(ambiguous[:, column])
+        texts = [str(cell) for cell in cells[rows, column]]
+        mark = _shown_mark(spellings[:, column]) or _shown_mark(spellings) or decimal
+        others = numbers[~ambiguous[:, column], column]
+        # 1.234 beside 950 may well be thousands. With no such neighbour, a point is a point.
+        if mark is None and not any("," in text for text in texts) and not (others >= 100).any():
+            mark = "."
+        if mark == ",":
+            numbers[rows, column] = [read_text(text).if_comma for text in texts]
+        ambiguous[rows, column] = mark not in (".", ",")
+    return np.asarray(ambiguous)
+
+
+def _shown_mark(spellings: Codes) -> str:
+    """The decimal marks in use: one, both or neither."""
+    has_point, has_comma = (spellings == Spelling.POINT).any(), (spellings == Spelling.COMMA).any()
+    return "." * bool(has_point) + "," * bool(has_comma)
+
+
+def _of_numbers(names: list[str], numbers: Floats, has_header: bool) -> Table:
+    mixed = {}
+    if not np.isfinite(numbers).all():
+        for column in np.flatnonzero(np.isinf(numbers).any(axis=0)):
+            grid = Grid.of(numbers[:, [column]].astype(object))
+            numbers[:, column] = grid.numbers[:, 0]
+            mixed[int(column)] = Mixed(grid.cells[:, 0], grid.kinds[:, 0])
+    return Table(names, numbers, mixed, has_header)
+
+
+def _is_pandas(data: Any) -> bool:
+    # pandas is slow to import, and whoever holds a DataFrame has already imported it.
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
+
+
+def _from_pandas(data: Any) -> Table:
+    import pandas as pd
+
+    try:
+        frame = pd.DataFrame(data)
+    except ValueError as error:
+        raise InputError(f"The data is not a table: {error}.") from None
+    names = distinct_names(frame.columns, range(frame.shape[1]))
+    has_header = not isinstance(frame.columns, pd.RangeIndex)
+    dtypes = list(frame.dtypes)
+    others = [column for column, dtype in enumerate(dtypes) if dtype.kind not in "iuf"]
+    if not others:
+        numbers = np.array(frame.to_numpy(np.float64, na_value=np.nan), order="C")
+    else:
+        numbers = np.full(frame.shape, np.nan)
+        for column in set(range(len(names))) - set(others):
+            numbers[:, column] = frame.iloc[:, column].to_numpy(np.float64, na_value=np.nan)
+    table = _of_numbers(names, numbers, has_header)
+    if others:
+        grid = Grid.of(np.column_stack([_objects(frame.iloc[:, column]) for column in others]))
+        ambiguous = _settle_decimal_marks(grid.cells, grid.spellings, grid.numbers, None)
+        numbers[:, others] = grid.numbers
+        for at, column in enumerate(others):
+            parts = grid.cells[:, at], grid.kinds[:, at], grid.spellings[:, at], ambiguous[:, at]
+            table.mixed[column] = _mixed(*parts)
+            if isinstance(dtypes[column], pd.CategoricalDtype):
+                table.mixed[column] = replace(table.mixed[column], has_codes=True)
+    if isinstance(frame.index, pd.RangeIndex):
+        return table
+    index = frame.index.to_flat_index()
+    return replace(table, row_names=(tidy_name(index.name) or "Index", _objects(index)))
+
+
+def _objects(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
+    cells = np.fromiter(values, object, len(values))
+    cells[np.asarray(values.isna())] = None
+    return cells

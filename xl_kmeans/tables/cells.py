@@ -1,0 +1,63 @@
+"""What a cell can hold."""
+
+import datetime as dt
+from decimal import Decimal
+from functools import cache
+from numbers import Real
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import CellError
+
+Floats = NDArray[np.float64]
+Cells = NDArray[np.object_]
+Codes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
+
+
+class Kind:
+    """Plain integers, which NumPy compares faster than members of an enum."""
+
+    BLANK: Final = 0
+    NUMBER: Final = 1
+    TEXT: Final = 2
+    MISSING: Final = 3
+    """A mark for "no value", such as NA."""
+    BOOLEAN: Final = 4
+    DATE: Final = 5
+    ERROR: Final = 6
+    UNSTORED: Final = 7
+    """A formula whose result is not in the file."""
+
+
+class Unstored:
+    """Stands in a cell whose formula has no stored result."""
+
+
+_KINDS: list[tuple[type | tuple[type, ...], int]] = [
+    (type(None), Kind.BLANK),
+    ((bool, np.bool_), Kind.BOOLEAN),
+    ((dt.date, dt.time, dt.timedelta), Kind.DATE),
+    ((Real, Decimal), Kind.NUMBER),
+    (CellError, Kind.ERROR),
+    (Unstored, Kind.UNSTORED),
+]
+
+
+@cache
+def kind_of(cell_type: type) -> int:
+    return next((kind for types, kind in _KINDS if issubclass(cell_type, types)), Kind.TEXT)
+
+
+def serial_number(moment: dt.date | dt.time | dt.timedelta) -> float:
+    """Days as a spreadsheet counts them, in the 1900 system."""
+    if isinstance(moment, dt.time):
+        moment = dt.datetime.combine(dt.date.min, moment, None) - dt.datetime.min
+    if isinstance(moment, dt.timedelta):
+        return moment / dt.timedelta(days=1)
+    clock = moment.time() if isinstance(moment, dt.datetime) else dt.time()
+    days = moment.toordinal() - dt.date(1899, 12, 30).toordinal()
+    # Spreadsheets count a 29 February 1900 that never was.
+    return days - (0 < days <= 60) + serial_number(clock)

@@ -1,0 +1,191 @@
+"""The numbers to cluster: the chosen columns of the usable rows, with notes on all the rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
+from xl_kmeans.tables.roles import Role, column_roles
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import counted, listed, quoted
+
+_CELLS_NAMED = 12
+_WEIGHT_RANGE = 1e-30, 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    columns: list[int]
+    """Positions in the table."""
+    values: Floats
+    """(usable rows, columns), all finite."""
+    weights: Floats | None
+    usable: Mask | None
+    """Which rows of the table these are; None for all of them."""
+    fills: Floats | None
+    """With missing="mean", what stands in for a gap in each column."""
+    notes: list[str]
+
+
+def select_measures(table: Table, settings: Settings) -> Measures:
+    if table.numbers.size == 0:
+        raise InputError("There is nothing to cluster: the table has no rows of data.")
+    notes = list(table.notes)
+    weights, weight_column = _weights(table, settings.weights)
+    if settings.columns is None:
+        columns = _default_columns(table, weight_column, notes)
+    else:
+        found = [column for name in settings.columns for column in table.find(name, "columns")]
+        columns = list(dict.fromkeys(found))
+    values = column_values(table, columns)
+    if weights is None and settings.missing == "skip" and not table.gaps[columns].any():
+        return Measures(columns, values, None, None, None, notes)
+
+    gaps = np.isnan(values)
+    for at in np.flatnonzero(gaps.all(axis=0)):
+        name = quoted(table.names[columns[at]])
+        raise InputError(f"The column {name} holds no numbers, so it cannot be clustered on.")
+    is_data = np.ones(len(table), bool) if table.not_data is None else ~table.not_data
+    has_gap = gaps.any(axis=1) if settings.missing == "skip" else gaps.all(axis=1)
+    usable = is_data & ~has_gap
+    left_out = is_data & has_gap
+    if left_out.any():
+        notes.append(
+            f"Left out {counted(int(left_out.sum()), 'row')} with no number in a clustered "
+            f"column: {_name_cells(table, columns, gaps & left_out[:, None])}."
+        )
+    if weights is not None:
+        weightless = np.flatnonzero(usable & ~(weights > 0))
+        if len(weightless):
+            rows = [str(table.row_number(row)) for row in weightless[:_CELLS_NAMED]]
+            notes.append(
+                f"Left out {counted(len(weightless), 'row')} with a weight of 0, or none: "
+                f"row {listed(rows, total=len(weightless))}."
+            )
+        usable[weightless] = False
+        weights = weights[usable]
+    if not usable.any():
+        raise InputError(f"No row is left to cluster. {notes[-1]}")
+
+    values, fills = np.ascontiguousarray(values[usable]), None
+    if settings.missing == "mean":
+        fills = np.array([_mean(column, weights) for column in values.T])
+        for at in np.flatnonzero(np.isnan(fills)):
+            raise InputError(f"No usable row has a number in {quoted(table.names[columns[at]])}.")
+        filled = gaps & usable[:, None]
+        if filled.any():
+            values = np.where(np.isnan(values), fills, values)
+            notes.append(
+                f"Used the column's mean in {counted(int(filled.sum()), 'cell')}: "
+                f"{_name_cells(table, columns, filled)}."
+            )
+    return Measures(columns, values, weights, usable, fills, notes)
+
+
+def column_values(table: Table, columns: Sequence[int]) -> Floats:
+    """(rows, columns) with NaN for gaps. Columns of dates give days, and of true or false 1 or 0."""
+    is_everything = list(columns) == list(range(len(table.names)))
+    values = table.numbers if is_everything else table.numbers.take(columns, axis=1)
+    for at, column in enumerate(columns):
+        if column not in table.mixed:
+            continue
+        _require_readable(table, column)
+        cells, kinds = table.mixed[column].cells, table.mixed[column].kinds
+        for kind in (Kind.DATE, Kind.BOOLEAN):
+            rows = np.flatnonzero(kinds == kind)
+            if len(rows) > (kinds == Kind.NUMBER).sum():
+                values = values.copy() if values is table.numbers else values
+                values[rows, at] = [_as_number(cell) for cell in cells[rows]]
+    return values
+
+
+def _as_number(cell: Any) -> float:
+    if isinstance(cell, str | bool | np.bool_):
+        return {"true": 1.0, "false": 0.0}.get(str(cell).strip().lower(), math.nan)
+    return serial_number(cell)
+
+
+def _require_readable(table: Table, column: int) -> None:
+    mixed = table.mixed[column]
+    for row in np.flatnonzero(mixed.kinds == Kind.UNSTORED):
+        raise InputError(
+            f"The formula in {table.place(row, column)} has no stored value, because no "
+            "spreadsheet has calculated this file. Open it in Excel or LibreOffice, recalculate, "
+            "save it, and run again."
+        )
+    if mixed.ambiguous_row is not None:
+        raise InputError(
+            f"The text {quoted(mixed.cells[mixed.ambiguous_row])} in "
+            f"{table.place(mixed.ambiguous_row, column)} could have a decimal mark or a thousands "
+            'separator. Store the column as numbers, or read the file with decimal set to "." or ",".'
+        )
+
+
+def _default_columns(table: Table, weight_column: int | None, notes: list[str]) -> list[int]:
+    roles = dict(enumerate(column_roles(table)))
+    roles.pop(-1 if weight_column is None else weight_column, None)
+
+    def having(*wanted: Role) -> list[int]:
+        return [column for column, role in roles.items() if role in wanted]
+
+    def described(columns: list[int]) -> str:
+        return listed([f"{table.names[column]} ({roles[column]})" for column in columns], most=30)
+
+    numeric = having(Role.CODE, Role.CONSTANT, Role.SPARSE)
+    columns = having(Role.MEASURE) or having(Role.SPARSE)
+    if not columns and (len(numeric) == 1 or numeric == having(Role.CONSTANT)):
+        columns = numeric
+    if not columns:
+        advice = " Name the ones to use in the columns setting." if numeric else ""
+        raise InputError(
+            f"There are no numbers to cluster. The columns are {described(list(roles))}.{advice}"
+        )
+    if others := sorted(roles.keys() - set(columns)):
+        notes.append(f"Carried along, but not used for distance: {described(others)}.")
+    return columns
+
+
+def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
+    """One weight a row, NaN where there is none, and the column that they came from."""
+    if setting is None:
+        return None, None
+    if isinstance(setting, str | int):
+        holder, columns = table, table.find(str(setting), "weights")
+    else:
+        holder = as_table(setting if np.iterable(setting) else [setting])
+        columns = list(range(len(holder.names)))
+    if len(columns) != 1 or len(holder) != len(table):
+        raise InputError(
+            f"weights must be one column, with a number for each of the {len(table):,} rows."
+        )
+    weights = column_values(holder, columns)[:, 0]
+    low, high = _WEIGHT_RANGE
+    for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high))):
+        where = table.place(row, columns[0]) if holder is table else f"row {table.row_number(row)}"
+        rule = "negative" if weights[row] < 0 else f"below {low:g} or above {high:g}"
+        raise InputError(f"weights cannot be {rule}, but {where} has {weights[row]:g}.")
+    return weights, columns[0] if holder is table else None
+
+
+def _mean(values: Floats, weights: Floats | None) -> float:
+    present = ~np.isnan(values)
+    if not present.any():
+        return math.nan
+    shares = np.ones(present.sum()) if weights is None else weights[present]
+    # fsum is exact, so the order of the rows cannot show in the last digit.
+    return math.fsum(values[present] * (shares / math.fsum(shares)))
+
+
+def _name_cells(table: Table, columns: list[int], cells: Mask) -> str:
+    named = []
+    for row, at in np.argwhere(cells)[:_CELLS_NAMED]:
+        kind, cell = table.kinds(columns[at])[row], table.cell(row, columns[at])
+        content = {Kind.BLANK: "is blank", Kind.ERROR: f"is the error {cell}"}.get(kind)
+        named.append(f"{table.place(row, columns[at])} {content or f'holds {quoted(cell)}'}")
+    return listed(named, total=int(cells.sum()))

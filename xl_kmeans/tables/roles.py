@@ -1,0 +1,107 @@
+"""Which columns are measures, and why each of the others is not."""
+
+import re
+from enum import StrEnum
+
+import numpy as np
+
+from xl_kmeans.tables.cells import Floats, Kind
+from xl_kmeans.tables.table import Table
+
+
+class Role(StrEnum):
+    """Each value completes the phrase "not used for distance: Name (...)"."""
+
+    MEASURE = "a measure"
+    CODE = "an identifier or code"
+    COUNTER = "it counts the rows"
+    TEXT = "text"
+    DATE = "dates"
+    YES_NO = "true or false"
+    CONSTANT = "the same in every row"
+    SPARSE = "mostly empty"
+    EMPTY = "no values"
+    EARLIER_RESULT = "an earlier result"
+
+
+_FEWEST_COUNTED_ROWS = 20
+
+_ENTITY = (
+    "customer|cust|client|user|member|employee|emp|student|patient|person|passenger|account|acct"
+    "|order|invoice|transaction|ticket|product|item|store|row|record|serial|case|phone|zip|post"
+)
+_CODE_HEADER = re.compile(
+    # Whatever else the header says.
+    r"(?:.* )?(?:id|ids|uid|uuid|sku|zip|postcode|isbn|ssn)(?: .*)?"
+    rf"|(?:{_ENTITY}) ?(?:id|no|nr|num|number|code|key)"
+    # As its last word, unless that follows "per" or the like: "Visits per channel".
+    r"|(?!.*\b(?:per|by|in|of|from|for|to)\b)(?:.* )?(?:code|key|region|channel|label|cluster|class"
+    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr)(?: \d+)?"
+    rf"|(?:.* )?(?:{_ENTITY}|roll|reference|ref|batch|lot|part|room) (?:num|number|#)"
+    # As the whole header.
+    r"|#|index|idx|row|rank|target|state|country|department|dept|store|branch|species"
+    r"|year|yr|month|quarter|week|day|weekday|day of (?:the )?(?:week|month|year)"
+)
+
+
+def column_roles(table: Table) -> list[Role]:
+    # A glance at the top rows clears most measures, without a pass down each column.
+    top = table.numbers[:32]
+    surely_measure = (
+        (top % 1 > 0).any(axis=0) & (top[1:] > top[:-1]).any(axis=0) & (table.gaps == 0)
+    )
+    roles = [
+        Role.MEASURE if clear and column not in table.mixed else _role(table, column)
+        for column, clear in enumerate(surely_measure.tolist())
+    ]
+    for column in range(1, len(roles)):
+        name, before = table.names[column], table.names[column - 1]
+        if name.startswith("Distance") and before == name.replace("Distance", "Cluster"):
+            roles[column] = Role.EARLIER_RESULT
+    if roles.count(Role.MEASURE) < 2:
+        roles = [Role.MEASURE if role is Role.COUNTER else role for role in roles]
+    return roles
+
+
+def _role(table: Table, column: int) -> Role:
+    values = table.numbers[:, column]
+    mixed = table.mixed.get(column)
+    if mixed:
+        tally = np.bincount(mixed.kinds, minlength=Kind.UNSTORED + 1)
+        words = {Role.TEXT: Kind.TEXT, Role.DATE: Kind.DATE, Role.YES_NO: Kind.BOOLEAN}
+        if tally[list(words.values())].sum() > tally[Kind.NUMBER] + tally[Kind.UNSTORED]:
+            return max(words, key=lambda role: tally[words[role]])
+        if mixed.has_codes:
+            return Role.CODE
+        if tally[Kind.UNSTORED]:
+            # Its values are unknown. Unless the header rules it out, using it reports that.
+            return Role.CODE if _names_a_code(table.names[column]) else Role.MEASURE
+    if table.gaps[column]:
+        values = values[~np.isnan(values)]
+    if len(values) == 0:
+        return Role.EMPTY
+    if 2 * (len(table) - table.gaps[column]) < len(table) - table.gaps.min():
+        return Role.SPARSE
+    low, high = values.min(), values.max()
+    if low == high:
+        return Role.CONSTANT
+    if not (values == np.rint(values)).all():
+        return Role.MEASURE
+    name = table.names[column]
+    if _names_a_code(name) or (low >= 1800 and high <= 2200 and "year" in _words(name).split()):
+        return Role.CODE
+    return Role.COUNTER if _counts_rows(values, float(high) - float(low)) else Role.MEASURE
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
+
+
+def _names_a_code(name: str) -> bool:
+    return bool(_CODE_HEADER.fullmatch(_words(name)))
+
+
+def _counts_rows(values: Floats, span: float) -> bool:
+    rows = len(values)
+    return rows >= _FEWEST_COUNTED_ROWS and span == rows - 1 and len(np.unique(values)) == rows

@@ -1,0 +1,110 @@
+"""Numbers written as text: 1,234.5 or 1.234,5, with currency, percent or brackets."""
+
+import math
+import re
+from typing import Final, NamedTuple
+
+from xl_kmeans.tables.cells import Kind
+
+
+class Spelling:
+    """What a number's text shows about the writer's decimal mark."""
+
+    NEUTRAL: Final = 0
+    POINT: Final = 1
+    COMMA: Final = 2
+    EITHER: Final = 3
+    """1,234 or 1.234: a thousand times more to some readers than to others."""
+    CODE: Final = 4
+    """Leading zeros, or more digits than a number can keep."""
+
+
+class Reading(NamedTuple):
+    kind: int
+    spelling: int = Spelling.NEUTRAL
+    number: float = math.nan
+    """For EITHER, the value if the decimal mark is a point."""
+    if_comma: float = math.nan
+
+
+# The usual forms, which float() reads and which need no closer look.
+PLAIN = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,14})|-?(?![1-9][0-9]{0,2}\.[0-9]{3}\Z)[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?"
+)
+
+_MISSING = {
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "missing",
+    "?",
+    ".",
+    "-",
+    "--",
+    "\u2013",
+    "\u2014",
+}
+_ERROR = re.compile(r"#(?:N/A|NAME\?|DIV/0!|GETTING_DATA|[A-Z]+!)|[-+]?INF(?:INITY)?", re.I)
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:.+Z APM-]+)?")
+_CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+_CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+_DECORATED = re.compile(
+    rf"(?P<lead>(?:[-+( ]|{_CURRENCY})*)"
+    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?P<exponent>[eE][-+]?[0-9]+)?"
+    rf"(?P<tail>(?:[-)% ]|{_CURRENCY})*)"
+)
+_LOOKALIKES = str.maketrans("\xa0\u202f\u2009\u2212\u2019", "   -'")
+_LONGEST_NUMBER = 400
+
+
+def _digit_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    # Groups of two before the last three are the Indian style.
+    grouped = (
+        rf"[1-9][0-9]{{0,2}}(?:(?:[{group}' ][0-9]{{3}})+|(?:,[0-9]{{2}})+[{group}][0-9]{{3}})"
+    )
+    return re.compile(rf"(?=.*[0-9])({grouped}|[0-9]*)(?:[{decimal}]([0-9]*))?")
+
+
+_WITH_POINT, _WITH_COMMA = _digit_pattern(".", ","), _digit_pattern(",", ".")
+
+
+def read_text(text: str) -> Reading:
+    text = text.translate(_LOOKALIKES).strip()
+    if not text:
+        return Reading(Kind.BLANK)
+    if text.lower() in _MISSING:
+        return Reading(Kind.MISSING)
+    if text.lower() in ("true", "false"):
+        return Reading(Kind.BOOLEAN)
+    if _ERROR.fullmatch(text):
+        return Reading(Kind.ERROR)
+    if len(text) > _LONGEST_NUMBER:
+        return Reading(Kind.TEXT)
+    if _CODE.fullmatch(text):
+        return Reading(Kind.NUMBER, Spelling.CODE, float(text))
+    match = _DECORATED.fullmatch(text)
+    point, comma = (
+        (_value(match, _WITH_POINT), _value(match, _WITH_COMMA)) if match else (None, None)
+    )
+    if point is not None and comma is not None:
+        spelling = Spelling.NEUTRAL if point == comma else Spelling.EITHER
+        return Reading(Kind.NUMBER, spelling, point, comma)
+    if point is not None:
+        return Reading(Kind.NUMBER, Spelling.POINT, point)
+    if comma is not None:
+        return Reading(Kind.NUMBER, Spelling.COMMA, comma)
+    return Reading(Kind.DATE if _DATE.fullmatch(text) else Kind.TEXT)
+
+
+def _value(match: re.Match[str], style: re.Pattern[str]) -> float | None:
+    digits = style.fullmatch(match["digits"])
+    marks = match["lead"] + match["tail"]
+    minuses = marks.count("-") + marks.count("(")
+    if not digits or minuses > 1 or marks.count("(") != marks.count(")"):
+        return None
+    whole = re.sub("[^0-9]", "", digits[1])
+    number = float(f"0{whole}.{digits[2] or 0}{match['exponent'] or ''}")
+    return (-number if minuses else number) / (100 if "%" in marks else 1)

@@ -1,0 +1,137 @@
+"""A table: named columns over data rows, which remembers where each cell came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.tables.addresses import Area, cell_address, column_letters, column_number
+from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, Positions
+from xl_kmeans.wording import listed, quoted
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    sheet: str | None
+    """None in a text file, where every cell is text whatever it means."""
+    area: Area
+
+
+@dataclass(frozen=True, eq=False)
+class Mixed:
+    """A column that holds anything other than numbers and blanks."""
+
+    cells: Cells
+    kinds: Codes
+    has_codes: bool = False
+    """Some number is written like a code: 007."""
+    ambiguous_row: int | None = None
+    """A row such as 1,234, in a table that does not show which decimal mark it uses."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    names: list[str]
+    """One for each column, all different whatever their case."""
+    numbers: Floats
+    """(rows, columns), NaN where a cell is not a number."""
+    mixed: dict[int, Mixed] = field(default_factory=dict)
+    has_header: bool = True
+    source: Source | None = None
+    sheet_rows: Positions | None = None
+    """Where each row stood in the sheet or the list, if not at its own position."""
+    sheet_columns: Positions | None = None
+    not_data: Mask | None = None
+    """Totals and repeated headers that keep their place, but are never clustered."""
+    row_names: tuple[str, Cells] | None = None
+    """The title and values of a DataFrame's own index."""
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} rows: {listed(self.names)}>"
+
+    @cached_property
+    def gaps(self) -> Positions:
+        """How many cells of each column are not numbers."""
+        is_gap = np.isnan(self.numbers)
+        return is_gap.sum(axis=0) if is_gap.any() else np.zeros(len(self.names), np.intp)
+
+    def kinds(self, column: int) -> Codes:
+        if column in self.mixed:
+            return self.mixed[column].kinds
+        return np.where(np.isnan(self.numbers[:, column]), Kind.BLANK, Kind.NUMBER).astype(np.uint8)
+
+    def cell(self, row: int, column: int) -> Any:
+        mixed = self.mixed.get(column)
+        return mixed.cells[row] if mixed else self.numbers[row, column]
+
+    def row_number(self, row: int) -> int:
+        """As the user counts: from 1, in the sheet."""
+        return int(row if self.sheet_rows is None else self.sheet_rows[row]) + 1
+
+    def sheet_column(self, column: int) -> int:
+        return int(column if self.sheet_columns is None else self.sheet_columns[column])
+
+    def place(self, row: int, column: int) -> str:
+        """A cell, named so that the user can find it."""
+        if self.source:
+            return cell_address(self.row_number(row) - 1, self.sheet_column(column))
+        return f"row {self.row_number(row)} of {quoted(self.names[column])}"
+
+    def named(self, name: str) -> int | None:
+        return self._by_name.get(tidy_name(name).casefold())
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {name.casefold(): column for column, name in enumerate(self.names)}
+
+    def find(self, text: str, setting: str) -> list[int]:
+        """The columns meant by a name, a letter, a span such as B:D, or a list with commas."""
+        single = self._find_one(text)
+        if single is not None:
+            return [single]
+        if "," in text:
+            parts = filter(str.strip, text.split(","))
+            return [column for part in parts for column in self.find(part, setting)]
+        first, _, last = map(self._find_one, text.partition(":"))
+        if first is not None and last is not None:
+            return list(range(min(first, last), max(first, last) + 1))
+        raise InputError(
+            f"{setting} names {quoted(text)}, but the table has no such column. "
+            f"It has {listed([quoted(name) for name in self.names], most=20)}."
+        )
+
+    def _find_one(self, text: str) -> int | None:
+        column, letters = self.named(text), text.strip()
+        if column is None and len(letters) <= 3 and letters.isascii() and letters.isalpha():
+            wanted = column_number(letters)
+            return next((c for c in range(len(self.names)) if self.sheet_column(c) == wanted), None)
+        return column
+
+
+def tidy_name(header: Any) -> str:
+    if isinstance(header, float) and header.is_integer():
+        header = int(header)
+    # An Excel table's headers hold at most 255 characters; this leaves room for a number.
+    return "" if header is None else " ".join(str(header).split())[:240]
+
+
+def distinct_names(headers: Iterable[Any], sheet_columns: Iterable[int]) -> list[str]:
+    """Names for columns: a blank header takes its letter, and a repeated one a number."""
+    names: dict[str, str] = {}
+    for header, column in zip(headers, sheet_columns, strict=False):
+        name = base = tidy_name(header) or f"Column {column_letters(column)}"
+        copy = 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{base} {copy}"
+        names[name.casefold()] = name
+    return list(names.values())
