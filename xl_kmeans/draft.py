@@ -37,6 +37,7 @@ class Style:
     align: str | None = None
     vertical: str = "center"
     wrap: bool = False
+    indent: int = 0
 
 
 class Formula(NamedTuple):
@@ -97,7 +98,9 @@ class Page:
         if style not in self._style_ids:
             cell = Cell(self.sheet, row=1, column=1)
             cell.font = Font("Calibri", style.size, style.bold, color="FF" + style.colour, family=2)
-            cell.alignment = Alignment(style.align, style.vertical, wrap_text=style.wrap)  # type: ignore[arg-type]
+            cell.alignment = Alignment(
+                style.align, style.vertical, wrap_text=style.wrap, indent=style.indent
+            )  # type: ignore[arg-type]
             cell.number_format = style.number_format
             if style.fill:
                 cell.fill = PatternFill("solid", "FF" + style.fill)

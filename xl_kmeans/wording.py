@@ -17,7 +17,9 @@ def listed(items: Sequence[str], most: int = 12, total: int | None = None) -> st
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut from the middle: long names tend to differ at their ends."""
+    tail = most // 3
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
 
 
 def quoted(value: object) -> str:

@@ -28,10 +28,13 @@ class Server:
         self.toolkit = context.ServiceManager.createInstance("com.sun.star.awt.Toolkit")
         self.document = None
 
-    def open(self, url):
+    def close(self):
         if self.document:
             self.document.close(True)
         self.document = None
+
+    def open(self, url):
+        self.close()
         self.document = self.desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True))
         return list(self.document.Sheets.ElementNames)
 
@@ -99,6 +102,7 @@ def main():
         except Exception as error:
             reply = {"error": repr(error)}
         print(json.dumps(reply), flush=True)
+    server.close()
     server.desktop.terminate()
 
 

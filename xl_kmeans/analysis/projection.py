@@ -37,8 +37,8 @@ class Projection:
             return shortened(names[0], 60), "" if self.is_strip else shortened(names[1], 45)
         _, axes, shares = self._components
         first, second = (
-            f"Component {at + 1} ({shares[at]:.0%}): mostly "
-            + shortened(names[np.argmax(np.abs(axes[:, at]))], 26)
+            f"Component {at + 1} ({shares[at]:.0%}), led by "
+            + shortened(names[np.argmax(np.abs(axes[:, at]))], 28)
             for at in range(2)
         )
         return first, second

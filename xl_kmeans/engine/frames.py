@@ -52,8 +52,11 @@ def _improvements(points: Points, solution: Solution) -> list[tuple[Floats, Floa
 
 def _follow(centres: Floats, later: Frame) -> Indices:
     """Pair centres with those of a later frame, closest first, so that each keeps its colour."""
-    gaps = np.array([np.square(later.centres - centre).sum(axis=1) for centre in centres])
     successors = np.empty(len(centres), np.uint32)
+    if centres.shape[1] == 1:  # on a line they keep their order
+        successors[np.argsort(centres[:, 0])] = later.successors[np.argsort(later.centres[:, 0])]
+        return successors
+    gaps = np.array([np.square(later.centres - centre).sum(axis=1) for centre in centres])
     for _ in centres:
         earlier, partner = np.unravel_index(np.argmin(gaps), gaps.shape)
         successors[earlier] = later.successors[partner]

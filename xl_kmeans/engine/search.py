@@ -22,6 +22,7 @@ _CHAINS = 2
 _CALL_WORK = 500_000
 _FINAL_ITERATIONS = 10_000
 _MOST_FINALISTS = 6
+_SMALLEST_SAMPLE = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,10 @@ def textbook_runs(
 
 def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solution:
     """The best clustering that we can find, of distinct rows in canonical order."""
-    textbook = textbook_runs(points, k, Start.KMEANS_PLUS_PLUS, 1, seed, max_iter, tol)
+    # Random rows are the start that is taught, and leave something to watch. A large table gets a
+    # better one, because its run is slower and guides the choice of a sample.
+    start = Start.RANDOM if len(points) <= _SMALLEST_SAMPLE else Start.KMEANS_PLUS_PLUS
+    textbook = textbook_runs(points, k, start, 1, seed, max_iter, tol)
     best, trail = textbook, list[Floats]()
     if not textbook.converged or tol > 0:
         best = lloyd(points, textbook.centres, _FINAL_ITERATIONS)
@@ -70,13 +74,16 @@ def _exact(points: Points, k: int, upper_bound: float) -> Run:
     firsts = points.values[np.searchsorted(labels, np.arange(k, dtype=labels.dtype))]
     centres = centres_of(points, labels, firsts)
     costs = own_costs(points, labels, centres)
-    return Run(labels, centres, costs, points.total(costs), converged=True, start=centres, path=[])
+    run = Run(labels, centres, costs, points.total(costs), converged=True, start=centres, path=[])
+    # The method is only as precise as the bound is tight.
+    is_loose = 0 < run.total < upper_bound / 1e3
+    return _better(run, _exact(points, k, run.total)) if is_loose else run
 
 
 def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
     """Swap on a sample, then let the most promising endings settle on all the rows."""
     k, stream = len(run.centres), new_stream(seed, branch=1)
-    sample = _sample(points, run, max(5_000, 100 * k, len(points) // 20), stream)
+    sample = _sample(points, run, max(_SMALLEST_SAMPLE, 100 * k, len(points) // 20), stream)
     budget = 1.5e7 + 1.5e6 * k + 80 * len(sample) * k * (points.values.shape[1] + 8)
     squared = replace(sample, metric=Metric.EUCLIDEAN)
     squared.tiled  # noqa: B018 (built once here, not by each thread)

@@ -12,14 +12,13 @@ from xl_kmeans.report.animation_charts import draw_clusters, draw_totals
 from xl_kmeans.report.film import Film, make_film
 from xl_kmeans.report.formats import CentreColumn, centre_columns, exact_format, rounded_format
 from xl_kmeans.report.reel import Reel
-from xl_kmeans.report.theme import BODY, CENTRED_HEADER, HEADER, HEADING, WHOLE
+from xl_kmeans.report.theme import BODY, CENTRED_HEADER, HEADER, HEADING, WHOLE, figures
 from xl_kmeans.tables.addresses import Area, cell_address, on_sheet
-from xl_kmeans.wording import shortened
 
 ITERATION_CELL = (2, 2)
 
 _LEFT, _GAP, _RIGHT = 1, 7, 8
-_CHART_TOP, _CHART_BOTTOM, _TOTALS_BOTTOM = 5, 26, 15
+_CHART_TOP, _CHART_BOTTOM, _TOTALS_BOTTOM = 5, 24, 15
 _MEASURES_OF_ROWS, _MEASURES_OF_CENTRES = 3, 8
 _WIDTH = 14
 _BLANK_ZERO = "#,##0;;"
@@ -83,25 +82,20 @@ def _write_assignments(
     sampled = f" (a sample of {count:,} of the {total:,})" if count < total else ""
     page.put(top, _LEFT, f"Rows at this iteration{sampled}", HEADING)
     columns, values = centre_columns(fit, _MEASURES_OF_ROWS), projection.values(film.rows)
-    first, label_column = top + 2, _LEFT + len(columns) + 1
-    page.put_down(
-        first,
-        _LEFT,
-        np.array([fit.table.row_number(row) for row in film.rows]),
-        replace(BODY, align="center"),
-    )
-    for place, column in enumerate(columns, _LEFT + 1):
-        shown = column.format if column.is_date else exact_format(values[:, column.at])
-        page.set_width(place, max(_WIDTH, shown.width))
-        page.put_down(
-            first,
-            place,
-            column.cells(values[:, column.at]),
-            replace(BODY, number_format=shown.code),
-        )
-    names = [(shortened(column.name, 26), HEADER) for column in columns]
-    ends = [("Cluster", CENTRED_HEADER), ("Moved from", CENTRED_HEADER)]
-    theme.header_row(page, top + 1, _LEFT, [("Source row", CENTRED_HEADER), *names, *ends])
+    label_column, first_measure = _LEFT + 1, _LEFT + 3
+    shown = [c.format if c.is_date else exact_format(values[:, c.at]) for c in columns]
+    for place, (column, number_format) in enumerate(
+        zip(columns, shown, strict=True), first_measure
+    ):
+        theme.widen_for(page, place, column.name, number_format.width)
+    headers = [(text, CENTRED_HEADER) for text in ("Source row", "Cluster", "Moved from")]
+    first = theme.header_row(page, top + 1, _LEFT, headers + [(c.name, HEADER) for c in columns])
+    numbers = np.array([fit.table.row_number(row) for row in film.rows])
+    page.put_down(first, _LEFT, numbers, replace(BODY, align="center"))
+    for place, (column, number_format) in enumerate(
+        zip(columns, shown, strict=True), first_measure
+    ):
+        page.put_down(first, place, column.cells(values[:, column.at]), figures(number_format.code))
 
     history = [reel.store(frame.name, frame.labels) for frame in film.frames]
     label_cells = [cell_address(first + at, label_column) for at in range(count)]
@@ -133,19 +127,18 @@ def _write_centroids(
         else ""
     )
     page.put(top, _RIGHT, f"Centroids at this iteration{some}", HEADING)
-    for cluster in range(1, k + 1):
-        page.put(top + 1 + cluster, _RIGHT, cluster, theme.badge(cluster, k))
-    sizes = np.concatenate([frame.sizes for frame in film.frames]).tolist()
-    page.put_down(
-        top + 2, _RIGHT + 1, reel.by_frame("Rows", sizes, k), replace(BODY, number_format=WHOLE)
-    )
     for place, column in enumerate(columns, _RIGHT + 2):
-        page.set_width(place, max(_WIDTH, column.format.width))
+        theme.widen_for(page, place, column.name, column.format.width)
+    headers = [("Cluster", CENTRED_HEADER), ("Rows", HEADER), *((c.name, HEADER) for c in columns)]
+    first = theme.header_row(page, top + 1, _RIGHT, headers)
+    for at in range(k):
+        page.put(first + at, _RIGHT, at + 1, theme.badge(at + 1, k))
+    sizes = np.concatenate([frame.sizes for frame in film.frames]).tolist()
+    page.put_down(first, _RIGHT + 1, reel.by_frame("Rows", sizes, k), figures(WHOLE))
+    for place, column in enumerate(columns, _RIGHT + 2):
         formulas = reel.by_frame(column.name, column.cells(centres[:, column.at]), k)
-        page.put_down(top + 2, place, formulas, replace(BODY, number_format=column.format.code))
-    names = [(shortened(column.name, 40), HEADER) for column in columns]
-    theme.header_row(page, top + 1, _RIGHT, [("Cluster", CENTRED_HEADER), ("Rows", HEADER), *names])
-    return top + 2 + k
+        page.put_down(first, place, formulas, figures(column.format.code))
+    return first + k
 
 
 def _write_steps(page: Page, top: int, reel: Reel, film: Film) -> None:
@@ -161,13 +154,10 @@ def _write_steps(page: Page, top: int, reel: Reel, film: Film) -> None:
         (film.total_name, HEADER),
         ("Rows moved", HEADER),
     ]
-    theme.header_row(page, top + 1, _RIGHT, headers)
-    first = top + 2
+    first = theme.header_row(page, top + 1, _RIGHT, headers)
     page.put_down(first, _RIGHT, np.arange(len(frames)), replace(BODY, align="center"))
     page.put_down(first, _RIGHT + 1, [frame.name for frame in frames], BODY)
-    page.put_down(first, _RIGHT + 2, totals.tolist(), replace(BODY, number_format=shown.code))
-    page.put_down(
-        first, _RIGHT + 3, [frame.moved for frame in frames], replace(BODY, number_format=WHOLE)
-    )
+    page.put_down(first, _RIGHT + 2, totals.tolist(), figures(shown.code))
+    page.put_down(first, _RIGHT + 3, [frame.moved for frame in frames], figures(WHOLE))
     table = Area(first, _RIGHT, first + len(frames) - 1, _RIGHT + 3)
     theme.highlight(page, table, f"${cell_address(first, _RIGHT)}={reel.frame}", theme.HIGHLIGHT)

@@ -96,7 +96,7 @@ class Scatter:
             series.dLbls = DataLabelList(
                 dLblPos="ctr", showSerName=True, **dict.fromkeys(hidden, False)
             )
-            series.dLbls.txPr = _text_properties(_lettering(9, INK, bold=True))
+            series.dLbls.txPr = _text_properties(_lettering(9, WHITE, bold=True))
         if not in_legend:
             self._unlisted.append(series.idx)
         self._chart.series.append(series)
@@ -117,9 +117,8 @@ class Scatter:
         return NumRef(on_sheet(self._page.sheet.title, cells), NumData("General", count, points))
 
 
-def marker(shape: Any, size: int, fill: str, outline: str | None = None) -> Marker:
-    edge = _line(outline, 2) if outline else LineProperties(noFill=True)
-    return Marker(shape, size, GraphicalProperties(solidFill=fill, ln=edge))
+def marker(shape: Any, size: int, fill: str) -> Marker:
+    return Marker(shape, size, GraphicalProperties(solidFill=fill, ln=LineProperties(noFill=True)))
 
 
 def _line(colour: str, points: float = 0.75) -> LineProperties:

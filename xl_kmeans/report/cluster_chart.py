@@ -7,7 +7,7 @@ import numpy as np
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.theme import DISTINCT_LOOKS, INK, WHITE, look_of
+from xl_kmeans.report.theme import DISTINCT_LOOKS, INK, look_of
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Floats
 
@@ -44,8 +44,8 @@ def cluster_chart(
             return
         for at in range(k):
             one = centres._replace(top=centres.top + at, places=centres.places[at : at + 1])
-            ring = marker("circle", 16, WHITE, look_of(at + 1).colour)
-            chart.add(str(at + 1), one, ring, shows_name=with_numbers)
+            disc = marker("circle", 15, INK)
+            chart.add(str(at + 1), one, disc, shows_name=with_numbers)
 
     # Calc paints the first series on top and Excel the last, so the centres are given twice.
     add_centres(with_numbers=False)

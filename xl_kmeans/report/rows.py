@@ -1,6 +1,7 @@
 """The Rows sheet: the source table with each row's cluster and distance, as an Excel table."""
 
 import datetime as dt
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ from xl_kmeans.tables.cells import Cells, Kind
 from xl_kmeans.tables.table import distinct_names
 
 _FILTER_BUTTON = 3.5
+# The right indent keeps a header clear of its filter button.
+_INDENTS = {"left": 1, "center": 0, "right": 2}
 _WIDEST_HEADER, _WIDEST_TEXT = 24, 45
 _CELLS_MEASURED = 500
 
@@ -27,7 +30,7 @@ _CELLS_MEASURED = 500
 class _Column(NamedTuple):
     values: NDArray[Any]
     format: Format
-    align: str | None
+    align: str
 
 
 def write_rows(page: Page, fit: Clustering) -> None:
@@ -40,8 +43,8 @@ def write_rows(page: Page, fit: Clustering) -> None:
         columns.insert(0, _Column(cells, _text_format(cells), "left"))
     names += _result_names(names)
     columns += [
-        _Column(np.where(fit.labels > 0, fit.labels, np.nan), Format("0", 6), "center"),
-        _Column(fit.distances, formats.rounded_format(fit.distances, digits=4), None),
+        _Column(np.where(fit.labels > 0, fit.labels, np.nan), Format("0", 10), "center"),
+        _Column(fit.distances, formats.rounded_format(fit.distances, digits=4), "right"),
     ]
     if len(table) >= SHEET_ROWS or len(columns) > SHEET_COLUMNS:
         raise InputError(
@@ -50,11 +53,16 @@ def write_rows(page: Page, fit: Clustering) -> None:
         )
 
     for at, (name, column) in enumerate(zip(names, columns, strict=True)):
-        header_width = min(_WIDEST_HEADER, theme.text_width(name) + 1) + _FILTER_BUTTON
-        page.set_width(at, max(header_width, column.format.width))
-        page.put(0, at, name, theme.LEFT_HEADER)
-        page.put_down(1, at, column.values, Style(column.format.code, align=column.align))
-    theme.fit_height(page, 0, [(name, page.width(at) - 2) for at, name in enumerate(names)])
+        header_width = min(_WIDEST_HEADER, theme.text_width(name) + 2) + _FILTER_BUTTON
+        page.set_width(at, max(header_width, column.format.width + _FILTER_BUTTON))
+        indent = _INDENTS[column.align]
+        page.put(0, at, name, replace(theme.HEADER, align=column.align, indent=indent))
+        page.put_down(
+            1, at, column.values, Style(column.format.code, align=column.align, indent=indent)
+        )
+    theme.fit_height(
+        page, 0, [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)]
+    )
     theme.colour_by_cluster(page, Area(1, len(names) - 2, len(table), len(names) - 2), fit.k)
     page.sheet.sheet_view.pane = theme.frozen_above(1)
     if len(names) <= 15:
@@ -90,7 +98,7 @@ def _source_column(fit: Clustering, at: int) -> _Column:
     if not is_clustered and number_format.code == theme.WHOLE:
         number_format = number_format._replace(code="0")  # a year or an id takes no separator
     if mixed is None:
-        return _Column(numbers, number_format, None)
+        return _Column(numbers, number_format, "right")
     # Text becomes the number that it spells only where a number is plainly what was meant.
     from_text_file = table.source is not None and table.source.sheet is None
     as_number = ~np.isnan(numbers)
@@ -99,7 +107,7 @@ def _source_column(fit: Clustering, at: int) -> _Column:
     ):
         as_number[:] = False
     if as_number.all():
-        return _Column(numbers, number_format, None)
+        return _Column(numbers, number_format, "right")
     cells = np.where(as_number, numbers.astype(object), mixed.cells)
     if from_text_file:
         cells[mixed.cells == ""] = None

@@ -8,20 +8,33 @@ import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.projection import Projection
-from xl_kmeans.draft import Page, Style
+from xl_kmeans.draft import Page
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Plotted
 from xl_kmeans.report.cluster_chart import cluster_chart, look_groups
 from xl_kmeans.report.formats import CentreColumn, centre_columns
-from xl_kmeans.report.theme import BODY, HEADER, HEADING, LEFT_HEADER, PERCENT, PROSE, WHOLE
+from xl_kmeans.report.theme import (
+    BODY,
+    HEADER,
+    HEADING,
+    LEFT_HEADER,
+    PERCENT,
+    PROSE,
+    WHOLE,
+    figures,
+)
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.wording import counted, listed, shortened
 
 _LEFT, _FIRST_MEASURE = 1, 4
-_MEASURES_BESIDE_CHART = 6
-_CHART_COLUMNS, _CHART_ROWS = 6, 21
+_MEASURES_BESIDE_CHART = 5
+_CHART_COLUMNS, _CHART_ROWS = 6, 19
 _MOST_DRAWN = 2_000
-_WIDTH = 13
+_WIDTH = 14
+# A column is singled out only if this much more of its variance is explained than of another's.
+_CLEAR_LEAD = 0.1
+
+_QUIET_SHARE = replace(figures(PERCENT), colour=theme.GREY)
 
 _SCALES = {
     "standard": "each column is turned into z-scores, so that all count alike",
@@ -39,9 +52,11 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     gap = _FIRST_MEASURE + len(featured)
     right = gap + _CHART_COLUMNS
     theme.set_up_for_presenting(page)
-    widths = [17, 10, 8, *(max(_WIDTH, column.format.width) for column in featured)]
+    widths = [18, 10, 9, *[_WIDTH] * len(featured)]
     for column, width in enumerate([*widths, 2, *[_WIDTH] * _CHART_COLUMNS], _LEFT):
         page.set_width(column, width)
+    for place, measure in enumerate(featured, _FIRST_MEASURE):
+        theme.widen_for(page, place, measure.name, measure.format.width)
 
     page.put(0, _LEFT, f"{counted(fit.k, 'cluster')} in {_subject(fit)}", theme.TITLE)
     page.set_height(0, 32)
@@ -80,11 +95,16 @@ def finding(fit: Clustering) -> str:
         f"The {rows:,} rows fall into {fit.k} clusters that explain "
         f"{_percent(fit.variance_explained)} of the variance."
     )
-    if len(fit.columns) > 1:
-        shares = fit.variance_explained_by_column
-        leading = np.argsort(-shares, kind="stable")[: 1 if len(shares) == 2 else 2]
-        names = [shortened(fit.columns[at], 60) for at in leading]
-        sentence += f" They differ most in {listed(names)}."
+    shares = fit.variance_explained_by_column
+    leading = [
+        at
+        for at in np.argsort(-shares, kind="stable")[:2]
+        if shares[at] > shares.min() + _CLEAR_LEAD
+    ]
+    if leading:
+        sentence += (
+            f" They differ most in {listed([shortened(fit.columns[at], 60) for at in leading])}."
+        )
     if (fit.sizes == fit.sizes[largest]).sum() == 1:
         sentence += f" The largest is cluster {largest + 1}, with {_percent(fit.sizes[largest] / rows)} of the rows."
     return sentence
@@ -106,43 +126,43 @@ def _write_heading(page: Page, row: int, text: str) -> int:
 
 
 def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreColumn]) -> int:
-    names = ["Rows", "Share", *(shortened(column.name, 70) for column in columns)]
-    theme.header_row(
+    names = ["Rows", "Share", *(column.name for column in columns)]
+    first = theme.header_row(
         page, top, _LEFT, [("Cluster", theme.CENTRED_HEADER), *((n, HEADER) for n in names)]
     )
     for cluster in range(1, fit.k + 1):
-        page.put(top + cluster, _LEFT, cluster, theme.badge(cluster, fit.k))
-    rows, foot = int(fit.sizes.sum()), top + fit.k + 1
+        page.put(first + cluster - 1, _LEFT, cluster, theme.badge(cluster, fit.k))
+    rows, foot = int(fit.sizes.sum()), first + fit.k
     shares = fit.sizes / rows
     share_format = PERCENT if shares.min() >= 0.01 else "0.0%"
-    page.put_down(top + 1, _LEFT + 1, fit.sizes, replace(BODY, number_format=WHOLE))
-    page.put_down(top + 1, _LEFT + 2, shares, replace(BODY, number_format=share_format))
+    page.put_down(first, _LEFT + 1, fit.sizes, figures(WHOLE))
+    page.put_down(first, _LEFT + 2, shares, figures(share_format))
     total, quiet = replace(BODY, bold=True), replace(BODY, colour=theme.GREY)
     page.put(foot, _LEFT, "All rows", total)
-    page.put(foot, _LEFT + 1, rows, replace(total, number_format=WHOLE))
-    page.put(foot, _LEFT + 2, 1, replace(total, number_format=share_format))
+    page.put(foot, _LEFT + 1, rows, replace(figures(WHOLE), bold=True))
+    page.put(foot, _LEFT + 2, 1, replace(figures(share_format), bold=True))
     page.put(foot + 1, _LEFT, "Variance explained", quiet)
     for place in (_LEFT + 1, _LEFT + 2):
         page.put(foot + 1, place, None, quiet)
     for place, column in enumerate(columns, _FIRST_MEASURE):
         code = column.format.code
         page.put_down(
-            top + 1,
+            first,
             place,
             column.cells(fit.centres[:, column.at]),
-            replace(BODY, number_format=code),
+            figures(code),
         )
         page.put_down(
             foot,
             place,
             column.cells(fit.overall_centre[[column.at]]),
-            replace(total, number_format=code),
+            replace(figures(code), bold=True),
         )
         page.put(
             foot + 1,
             place,
             fit.variance_explained_by_column[column.at],
-            replace(quiet, number_format=PERCENT),
+            _QUIET_SHARE,
         )
     if len(columns) < len(fit.columns):
         remark = f"The {len(columns)} of {len(fit.columns)} columns that separate the clusters most. All are listed below."
@@ -219,7 +239,6 @@ def _write_entries(page: Page, top: int, right: int, entries: list[Entry]) -> in
         else:
             page.put(row, _LEFT + 1, value, replace(PROSE, number_format=number_format))
             page.sheet.merged_cells.add(Area(row, _LEFT + 1, row, _LEFT + 2).address())
-            page.set_height(row, theme.LINE_HEIGHT + 3)
         if meaning:
             page.put(row, _FIRST_MEASURE, meaning, replace(PROSE, colour=theme.GREY, wrap=False))
     return top + len(entries)
@@ -243,10 +262,10 @@ def _write_all_columns(page: Page, row: int, gap: int, fit: Clustering) -> int:
             )
             page.put(line, _LEFT + 1, None, BODY)
             share = fit.variance_explained_by_column[column.at]
-            page.put(line, _LEFT + 2, share, Style(PERCENT, colour=theme.GREY, rule=theme.FAINT))
+            page.put(line, _LEFT + 2, share, _QUIET_SHARE)
             cells = column.cells(fit.centres[:, column.at])
             for at, place in band:
-                page.put(line, place, cells[at], replace(BODY, number_format=column.format.code))
+                page.put(line, place, cells[at], figures(column.format.code))
         row += len(columns) + 2
     return row
 

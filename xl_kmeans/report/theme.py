@@ -34,7 +34,8 @@ CENTRED_HEADER = replace(HEADER, align="center")
 BODY = Style(rule=FAINT)
 PROSE = Style(align="left", vertical="top", wrap=True)
 
-LINE_HEIGHT = 15.0
+_LINE_HEIGHT, _ROW_HEIGHT = 15.0, 16.5
+_WIDEST_HEADER = 26
 WHOLE, PERCENT = "#,##0", "0%"
 
 # Six of Okabe and Ito's colours and two of Paul Tol's, with the text colour that reads on each.
@@ -57,6 +58,10 @@ class Look(NamedTuple):
     text_colour: str
     marker: str
     glyph: str
+
+
+def figures(number_format: str) -> Style:
+    return replace(BODY, number_format=number_format, align="right")
 
 
 def look_of(cluster: int) -> Look:
@@ -96,7 +101,7 @@ def colour_by_cluster(page: Page, area: Area, k: int) -> None:
 def set_up_for_presenting(page: Page) -> None:
     sheet = page.sheet
     sheet.sheet_view.showGridLines = False
-    sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = LINE_HEIGHT, True
+    sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = _ROW_HEIGHT, True
     page.set_width(0, 2)
     print_one_page_wide(page)
 
@@ -114,8 +119,16 @@ def print_one_page_wide(page: Page) -> None:
 
 
 def text_width(text: str) -> float:
-    """In column widths, which count digits. It errs on the wide side."""
-    return sum(2.1 if east_asian_width(c) in "WF" else 1.3 if c.isupper() else 1.05 for c in text)
+    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if east_asian_width(character) in "WF":
+        return 2.2
+    if character in "mwMW%@":
+        return 1.75
+    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
 
 
 def lines_needed(text: str, width: float) -> int:
@@ -131,7 +144,7 @@ def lines_needed(text: str, width: float) -> int:
 def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], size: float = 11) -> None:
     """Make a row tall enough for wrapped texts in their widths. Merged cells never do so alone."""
     lines = max(lines_needed(text, (width - 1) * 11 / size) for text, width in cells)
-    page.set_height(row, min(409, lines * LINE_HEIGHT * size / 11 + 3))
+    page.set_height(row, min(409, lines * _LINE_HEIGHT * size / 11 + 1.5))
 
 
 def paragraph(page: Page, area: Area, text: str, style: Style) -> None:
@@ -142,11 +155,19 @@ def paragraph(page: Page, area: Area, text: str, style: Style) -> None:
     fit_height(page, area.top, [(text, width)], style.size)
 
 
-def header_row(page: Page, row: int, left: int, headers: list[tuple[str, Style]]) -> None:
-    for column, (text, style) in enumerate(headers, left):
-        page.put(row, column, text, style)
-    fit_height(
-        page,
-        row,
-        [(text, page.width(column) - 1) for column, (text, _) in enumerate(headers, left)],
-    )
+def widen_for(page: Page, column: int, header: str, figures_width: float) -> None:
+    """Make room for a column's figures, and for its header to wrap between words."""
+    longest_word = max(map(text_width, header.split()))
+    for_header = min(_WIDEST_HEADER, max(longest_word + 2, text_width(header) / 3 + 3))
+    page.set_width(column, max(page.width(column), figures_width, for_header))
+
+
+def header_row(page: Page, top: int, left: int, headers: list[tuple[str, Style]]) -> int:
+    """Return the row below. A long header takes more rows, so tables beside it are undisturbed."""
+    placed = list(enumerate(headers, left))
+    lines = max(lines_needed(text, page.width(column) - 1) for column, (text, _) in placed)
+    for column, (text, style) in placed:
+        page.put(top, column, text, style)
+        if lines > 1:
+            page.sheet.merged_cells.add(Area(top, column, top + lines - 1, column).address())
+    return top + lines

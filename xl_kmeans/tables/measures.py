@@ -15,7 +15,7 @@ from xl_kmeans.tables.roles import Role, column_roles
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed, quoted
 
-_CELLS_NAMED = 12
+_CELLS_NAMED = 20
 _WEIGHT_RANGE = 1e-30, 1e30
 
 
@@ -66,7 +66,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
             rows = [str(table.row_number(row)) for row in weightless[:_CELLS_NAMED]]
             notes.append(
                 f"Left out {counted(len(weightless), 'row')} with a weight of 0, or none: "
-                f"row {listed(rows, total=len(weightless))}."
+                f"row {listed(rows, _CELLS_NAMED, total=len(weightless))}."
             )
         usable[weightless] = False
         weights = weights[usable]
@@ -183,9 +183,14 @@ def _mean(values: Floats, weights: Floats | None) -> float:
 
 
 def _name_cells(table: Table, columns: list[int], cells: Mask) -> str:
-    named = []
+    """As in: B2 and B7 (blank); C4 (the error #N/A)."""
+    by_content: dict[str, list[str]] = {}
     for row, at in np.argwhere(cells)[:_CELLS_NAMED]:
         kind, cell = table.kinds(columns[at])[row], table.cell(row, columns[at])
-        content = {Kind.BLANK: "is blank", Kind.ERROR: f"is the error {cell}"}.get(kind)
-        named.append(f"{table.place(row, columns[at])} {content or f'holds {quoted(cell)}'}")
-    return listed(named, total=int(cells.sum()))
+        content = {Kind.BLANK: "blank", Kind.ERROR: f"the error {cell}"}.get(kind, quoted(cell))
+        by_content.setdefault(content, []).append(table.place(row, columns[at]))
+    named = [
+        f"{listed(places, _CELLS_NAMED)} ({content})" for content, places in by_content.items()
+    ]
+    more = int(cells.sum()) - _CELLS_NAMED
+    return "; ".join([*named, f"and {more:,} more"] if more > 0 else named)
