@@ -8,7 +8,7 @@ from xl_kmeans.engine.columns import extents, moments, rescale
 from xl_kmeans.engine.compiled import Floats
 
 # Unscaled values of this size have squares that neither overflow nor vanish.
-_SAFE_SIZES = 1e-100, 1e100
+SAFE_SIZES = 1e-100, 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +43,11 @@ class Scaling:
         return np.sign(values) * np.expm1(np.abs(values)) if self.method == "log" else values
 
 
-def fit_scaling(values: Floats, weights: Floats, method: str) -> Scaling:
+def fit_scaling(values: Floats, weights: Floats, method: str, is_moderate: bool) -> Scaling:
     """Weights count as repeated rows. A single column has nothing to be standardised against."""
     is_single = values.shape[1] == 1
     if method == "none" or (method == "standard" and is_single):
-        return _unscaled(values)
+        return Scaling("none") if is_moderate else _unscaled(values)
     if method == "log":
         if is_single:
             return Scaling(method)
@@ -69,7 +69,7 @@ def fit_scaling(values: Floats, weights: Floats, method: str) -> Scaling:
 
 def _unscaled(values: Floats) -> Scaling:
     size = max(values.max(), -values.min())
-    if size == 0 or _SAFE_SIZES[0] < size < _SAFE_SIZES[1]:
+    if size == 0 or SAFE_SIZES[0] < size < SAFE_SIZES[1]:
         return Scaling("none")
     power_of_two = float(np.ldexp(0.5, np.frexp(size)[1]))
     columns = values.shape[1]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.analysis.scaling import Scaling, fit_scaling
+from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
@@ -100,7 +100,11 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         values, weights, place = distinct_rows(values, weights)
     elif weights is None:
         weights = np.ones(len(values))
-    scaling = fit_scaling(values, weights, settings.scale)
+    # Where the whole table is clustered, its size is already known.
+    is_moderate = (
+        measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
+    )
+    scaling = fit_scaling(values, weights, settings.scale, is_moderate)
     scaled, lengths = scaling.apply(values), None
     if metric is Metric.COSINE:
         scaled, weights, lengths, merged_place = _merge_directions(scaled, weights)

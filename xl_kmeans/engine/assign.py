@@ -1,74 +1,128 @@
 """The assignment step of Lloyd's algorithm, for the rows whose nearest centre is in doubt."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from xl_kmeans.engine.centres import count_in
 from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel
+from xl_kmeans.engine.crew import Board, claim, finish_chunk, next_round
 from xl_kmeans.engine.distance import append_bits, gather, nearest_two
 from xl_kmeans.engine.lanes import LANES, Lanes, prefetch, square_root, store
-from xl_kmeans.engine.screen import Singles, screen_batch, screen_centres
+from xl_kmeans.engine.screen import Screen, Singles, screen_batch, screen_centres
 from xl_kmeans.engine.threads import chunk_rows
 
 # Leads are understated by this factor, so that neither rounding nor a tie hides behind a bound.
 _CAUTION = 1 - 1e-9
 
 
+class Ledger(NamedTuple):
+    """What Lloyd's algorithm keeps from one iteration to the next."""
+
+    centres: Floats
+    anchors: Floats
+    """The points that the tallies are measured from: the latest means."""
+    labels: Indices
+    """k for a row that is not placed yet."""
+    travel: Floats
+    """(k + 1,): a running total of how much a row of each cluster can have lost of its lead."""
+    allowance: Floats
+    """(rows,): a row's label is safe until its cluster's travel passes this."""
+    changes: Floats
+    """Each chunk's tally of the rows that moved."""
+    moved: Indices
+    """(chunks,): how many rows changed cluster."""
+    measured: Indices
+    """(chunks,): how many rows were in doubt."""
+
+
+class _Scratch(NamedTuple):
+    doubtful: Indices
+    tile: Floats
+    found: Floats
+    panels: Singles
+    scores: Singles
+
+
 @kernel
-def assign_chunks(
+def assign_rounds(
+    board: Board,
     first: int,
-    stop: int,
     values: Floats,
     weights: Floats,
     manhattan: bool,
-    centres: Floats,
-    anchors: Floats,
-    travel: Floats,
-    allowance: Floats,
-    labels: Indices,
-    changes: Floats,
-    origin: Floats,
-    rounded: Singles,
-    lengths: Floats,
-) -> tuple[int, int]:
-    """Return how many rows were measured, and how many of those moved."""
-    k, columns = centres.shape
-    doubtful = np.empty(len(values) // len(changes) + 1, np.uint32)
-    tile, found = np.zeros((columns, LANES)), np.zeros((4, LANES))
-    panels = np.empty(((k + LANES - 1) // LANES, columns + 2, LANES), np.float32)
-    scores = np.empty((LANES, len(panels) * LANES), np.float32)
-    can_screen = len(rounded) > 0 and screen_centres(centres, origin, panels)
-    measured = moved = 0
-    for chunk in range(first, stop):
-        low, high = chunk_rows(chunk, len(changes), len(values))
-        count = _list_doubtful(allowance[low:high], labels[low:high], travel, low, doubtful)
-        measured += count
-        screening = can_screen
-        while count:
-            unsettled = 0
-            for at in range(0, count, LANES):
-                rows = doubtful[at : min(at + LANES, count)]
-                upcoming = doubtful[at + LANES : min(at + 2 * LANES, count)]
-                if screening:
-                    _prefetch_rows(rounded, upcoming)
-                    leads = screen_batch(rounded, lengths, rows, panels, scores, found)
-                else:
-                    _prefetch_rows(values, upcoming)
-                    leads = _measure_batch(values, rows, centres, manhattan, tile, found)
-                store(found[1], 0, leads)
-                for lane in range(len(rows)):
-                    row, lead = rows[lane], found[1, lane]
-                    if screening and not lead > 0:
-                        doubtful[unsettled] = row
-                        unsettled += 1
-                        continue
-                    old, new = labels[row], np.uint32(found[0, lane])
-                    allowance[row] = lead + travel[new] * _CAUTION
-                    if new != old:
-                        moved += 1
-                        labels[row] = new
-                        _tally_move(changes[chunk], anchors, values[row], weights[row], old, new)
-            count, screening = unsettled, False
-    return measured, moved
+    ledger: Ledger,
+    screen: Screen,
+) -> None:
+    """A crew's task."""
+    (k, columns), chunks = ledger.centres.shape, len(ledger.changes)
+    panels = (k + LANES - 1) // LANES
+    scratch = _Scratch(
+        np.empty(len(values) // chunks + 1, np.uint32),
+        np.zeros((columns, LANES)),
+        np.zeros((4, LANES)),
+        np.empty((panels, columns + 2, LANES), np.float32),
+        np.empty((LANES, panels * LANES), np.float32),
+    )
+    current = next_round(board, first == 0, np.int64(0))
+    while current:
+        is_ready = can_screen = False
+        for turn in range(chunks):
+            chunk = (first + turn) % chunks
+            if claim(board, chunk, current):
+                if len(screen.rows) and not is_ready:
+                    can_screen = screen_centres(ledger.centres, screen.origin, scratch.panels)
+                    is_ready = True
+                _assign_chunk(
+                    chunk, values, weights, manhattan, ledger, screen, can_screen, scratch
+                )
+                finish_chunk(board)
+        current = next_round(board, first == 0, current)
+
+
+@helper
+def _assign_chunk(
+    chunk: int,
+    values: Floats,
+    weights: Floats,
+    manhattan: bool,
+    ledger: Ledger,
+    screen: Screen,
+    screening: bool,
+    scratch: _Scratch,
+) -> None:
+    centres, anchors, labels, travel, allowance, changes, _, _ = ledger
+    doubtful, tile, found, panels, scores = scratch
+    low, high = chunk_rows(chunk, len(changes), len(values))
+    count = measured = _list_doubtful(allowance[low:high], labels[low:high], travel, low, doubtful)
+    moved = 0
+    # The rows that the screen cannot settle go round a second time, to be measured exactly.
+    while count:
+        unsettled = 0
+        for at in range(0, count, LANES):
+            rows = doubtful[at : min(at + LANES, count)]
+            upcoming = doubtful[at + LANES : min(at + 2 * LANES, count)]
+            if screening:
+                _prefetch_rows(screen.rows, upcoming)
+                leads = screen_batch(screen.rows, screen.lengths, rows, panels, scores, found)
+            else:
+                _prefetch_rows(values, upcoming)
+                leads = _measure_batch(values, rows, centres, manhattan, tile, found)
+            store(found[1], 0, leads)
+            for lane in range(len(rows)):
+                row, lead = rows[lane], found[1, lane]
+                if screening and not lead > 0:
+                    doubtful[unsettled] = row
+                    unsettled += 1
+                    continue
+                old, new = labels[row], np.uint32(found[0, lane])
+                allowance[row] = lead + travel[new] * _CAUTION
+                if new != old:
+                    moved += 1
+                    labels[row] = new
+                    _tally_move(changes[chunk], anchors, values[row], weights[row], old, new)
+        count, screening = unsettled, False
+    ledger.moved[chunk], ledger.measured[chunk] = moved, measured
 
 
 @inlined

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xl_kmeans.engine.assign import assign_chunks
+from xl_kmeans.engine.assign import Ledger, assign_rounds
 from xl_kmeans.engine.centres import (
     COUNT,
     MASS,
@@ -20,10 +20,10 @@ from xl_kmeans.engine.centres import (
     tally_clusters,
 )
 from xl_kmeans.engine.compiled import Floats, Indices, kernel
+from xl_kmeans.engine.crew import Crew
 from xl_kmeans.engine.distance import CLEARLY_LESS, nearest, own_costs, row_cost
 from xl_kmeans.engine.points import Metric, Points, TooFewDistinctRowsError
 from xl_kmeans.engine.screen import screen_rows
-from xl_kmeans.engine.threads import share
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Run:
 def lloyd(points: Points, start: Floats, max_iter: int, tol: float = 0.0) -> Run:
     """Iterate until no row moves, or no centre moves further than a positive tol."""
     state = _State(points, start)
-    path = []
+    path: list[tuple[Floats, Floats]] = []
     converged, repairs = False, 0
     while not converged and len(path) < max_iter:
         moved = state.assign()
@@ -57,10 +57,11 @@ def lloyd(points: Points, start: Floats, max_iter: int, tol: float = 0.0) -> Run
             state.reseat_empty_centre()
             moved += state.assign()
             repairs += 1
-        before = state.centres
-        shift = state.average(afresh=moved == 0)
-        path.append((before, state.centres))
-        converged = (moved == 0 and not state.was_misled()) or (tol > 0 and shift <= tol)
+        before = state.centres.copy()
+        shift = state.average(before, afresh=moved == 0)
+        path.append((before, state.centres.copy()))
+        converged = (moved == 0 and not state.was_misled(shift)) or (tol > 0 and shift <= tol)
+    state.crew.dismiss()
     costs = own_costs(points, state.labels, state.centres)
     total = points.total(costs)
     return Run(
@@ -70,72 +71,71 @@ def lloyd(points: Points, start: Floats, max_iter: int, tol: float = 0.0) -> Run
 
 class _State:
     def __init__(self, points: Points, start: Floats) -> None:
-        rows, k = len(points), len(start)
+        rows, k, changes = len(points), len(start), new_tallies(points, len(start))
         self.points = points
         self.centres = np.array(start, np.float64, order="C")
         self.labels = np.full(rows, k, np.uint32)
-        # travel[j] adds up how much any row of cluster j can have lost of its lead. A row is
-        # safe until that passes its allowance. The label k means not placed yet.
-        self.travel = np.zeros(k + 1)
-        self.allowance = np.full(rows, -np.inf)
-        self.anchors = self.centres.copy()
-        self.tally = np.zeros((k, start.shape[1] + 2))
-        self.changes = new_tallies(points, k)
-        self.screen = screen_rows(points, k)
+        self.tally = np.zeros(changes.shape[1:])
+        self.ledger = Ledger(
+            centres=self.centres,
+            anchors=self.centres.copy(),
+            labels=self.labels,
+            travel=np.zeros(k + 1),
+            allowance=np.zeros(rows),
+            changes=changes,
+            moved=np.zeros(len(changes), np.uint32),
+            measured=np.zeros(len(changes), np.uint32),
+        )
+        shared = points.values, points.weights, points.manhattan, self.ledger
+        self.crew = Crew(assign_rounds, len(changes), *shared, screen_rows(points, k))
         self.has_empty_cluster = False
         self.work = 0.0
-        self._measured = rows
         self._lost_digits = False
 
     def assign(self) -> int:
         """Give each row to its nearest centre, and return how many changed cluster."""
-        points = self.points
-        k, columns = self.centres.shape
-        work = 8 * len(points) + self._measured * (k + 8) * (columns + 4)
-        counts = share(
-            assign_chunks, len(self.changes), work,
-            points.values, points.weights, points.manhattan, self.centres, self.anchors,
-            self.travel, self.allowance, self.labels, self.changes, *self.screen,
-        )  # fmt: skip
-        self.work += work
-        self._measured, moved = map(sum, zip(*counts, strict=True))
-        self.has_empty_cluster, lost_digits = _absorb(self.changes, self.tally)
+        self.crew.work_round()
+        ledger, (k, columns) = self.ledger, self.centres.shape
+        self.has_empty_cluster, lost_digits = _absorb(ledger.changes, self.tally)
         self._lost_digits |= lost_digits
-        return int(moved)
+        self.work += 8 * len(self.labels) + sum(ledger.measured.tolist()) * (k + 8) * (columns + 4)
+        return sum(ledger.moved.tolist())
 
     def reseat_empty_centre(self) -> None:
         """Put the first centre that has no rows on the row that is worst served."""
+        self.crew.dismiss()
         costs = own_costs(self.points, self.labels, self.centres)
         if costs.max() == 0:
             raise TooFewDistinctRowsError
         # Among rows that are equally far, the values choose, so the order of the rows does not.
         worst = self.points.values[costs >= costs.max() * CLEARLY_LESS]
         empty = int(np.argmin(self.tally[:, COUNT]))
-        self.centres = self.centres.copy()
-        self.centres[empty] = self.anchors[empty] = worst[np.lexsort(worst.T[::-1])[0]]
+        self.centres[empty] = self.ledger.anchors[empty] = worst[np.lexsort(worst.T[::-1])[0]]
         self.tally[empty] = 0
-        self.allowance.fill(-np.inf)
+        self.ledger.allowance.fill(0)
 
-    def average(self, afresh: bool) -> float:
+    def average(self, before: Floats, afresh: bool) -> float:
         """Move each centre to the middle of its rows, and return the longest move."""
-        points, before = self.points, self.centres
+        points, anchors = self.points, self.ledger.anchors
         if points.manhattan:
-            self.centres = medians(points, self.labels, len(before))
+            self.crew.dismiss()
+            self.centres[:] = medians(points, self.labels, len(before))
             self.work += 20 * points.values.size
         else:
             if afresh or self._lost_digits:
-                self.tally = tally_clusters(points, self.labels, self.anchors)
+                self.crew.dismiss()
+                self.tally = tally_clusters(points, self.labels, anchors)
                 self._lost_digits = False
-            _move_anchors_to_means(self.tally, self.anchors)
+            _move_anchors_to_means(self.tally, anchors)
             cosine = points.metric is Metric.COSINE
-            self.centres = directions(self.anchors, before) if cosine else self.anchors.copy()
-        return _add_travel(before, self.centres, points.manhattan, self.travel)
+            self.centres[:] = directions(anchors, before) if cosine else anchors
+        return _add_travel(before, self.centres, points.manhattan, self.ledger.travel)
 
-    def was_misled(self) -> bool:
+    def was_misled(self, correction: float) -> bool:
         """Summing afresh can uncover digits lost to a huge row that passed through a cluster."""
-        doubtful = self.allowance <= self.travel.take(self.labels)
-        if not doubtful.any():
+        if correction <= 1e-14 * np.abs(self.centres).max(axis=1).min():
             return False
+        doubtful = self.ledger.allowance <= self.ledger.travel.take(self.labels)
         suspects = self.points.subset(doubtful)
         return bool((nearest(suspects, self.centres) != self.labels[doubtful]).any())
 

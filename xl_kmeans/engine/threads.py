@@ -40,12 +40,12 @@ def thread_limit() -> int:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="xl_kmeans")
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+    os.register_at_fork(after_in_child=pool.cache_clear)
 
 
 def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -> list[Any]:
@@ -54,7 +54,7 @@ def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -
     if threads <= 1:
         return [task(0, pieces, *arguments)]
     own, *shared = pairwise(pieces * thread // threads for thread in range(threads + 1))
-    offers = [_pool().submit(task, *run, *arguments) for run in shared]
+    offers = [pool().submit(task, *run, *arguments) for run in shared]
     results = [task(*own, *arguments)]
     for run, offer in zip(shared, offers, strict=True):
         # Taking back what no thread has started means that a busy pool can never block us.

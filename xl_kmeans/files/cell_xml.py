@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -22,14 +22,30 @@ _DAYS_FROM_1900_TO_1904 = 1_462
 _PLAIN_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"}
 
 
+class Encoding(NamedTuple):
+    """How the workbook that a page is going into wants its cells."""
+
+    style_ids: Sequence[int]
+    """For each style of the draft, its place in the workbook."""
+    is_1904: bool
+    strings: dict[str, int] | None
+    """Shared strings, which grow as cells are written. With None, texts are written in place."""
+
+
+def shared_strings_xml(strings: dict[str, int], namespace: str) -> Iterator[bytes]:
+    """Lazy, so that it sees the strings of every sheet that is saved before it."""
+    items = "".join(f'<si><t xml:space="preserve">{text}</t></si>' for text in strings)
+    declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
+    yield f'{declaration}<sst xmlns="{namespace}" uniqueCount="{len(strings)}">{items}</sst>'.encode()
+
+
 def used_area(page: Page) -> Area:
     columns = [strip.column for strip in page.strips]
     bottom = max(strip.top + len(strip.values) for strip in page.strips) - 1
     return Area(min(strip.top for strip in page.strips), min(columns), bottom, max(columns))
 
 
-def rows_xml(page: Page, style_ids: Sequence[int], is_1904: bool) -> Iterator[bytes]:
-    """style_ids maps the draft's styles to those of the workbook that the page is going into."""
+def rows_xml(page: Page, encoding: Encoding) -> Iterator[bytes]:
     area = used_area(page)
     places = {column: at for at, column in enumerate(sorted({s.column for s in page.strips}))}
     step = max(1, _CELLS_AT_A_TIME // len(places))
@@ -55,22 +71,20 @@ def rows_xml(page: Page, style_ids: Sequence[int], is_1904: bool) -> Iterator[by
             if first < last:
                 at, rows = 3 + 4 * places[strip.column], slice(first - top, last - top)
                 part = strip._replace(values=strip.values[first - strip.top : last - strip.top])
-                _fill(pieces[rows, at : at + 4], numbers[rows], part, style_ids, is_1904)
+                _fill(pieces[rows, at : at + 4], numbers[rows], part, encoding)
         yield "".join(pieces.ravel().tolist()).encode()
 
 
-def _fill(
-    cells: NDArray[Any], rows: NDArray[Any], strip: Strip, style_ids: Sequence[int], is_1904: bool
-) -> None:
+def _fill(cells: NDArray[Any], rows: NDArray[Any], strip: Strip, encoding: Encoding) -> None:
     values = strip.values
     cells[:, 0] = f'<c r="{column_letters(strip.column)}'
     cells[:, 1] = rows
-    cells[:, 2] = f'" s="{style_ids[strip.style_id]}"' if strip.style_id else '"'
+    cells[:, 2] = f'" s="{encoding.style_ids[strip.style_id]}"' if strip.style_id else '"'
     if isinstance(values, np.ndarray) and values.dtype.kind in "if":
         cells[:, 3] = _numbers(values)
         cells[~np.isfinite(values)] = ""
     else:
-        cells[:, 3] = [_content(value, is_1904) for value in values]
+        cells[:, 3] = [_content(value, encoding) for value in values]
 
 
 def _numbers(values: NDArray[Any]) -> list[str]:
@@ -80,7 +94,7 @@ def _numbers(values: NDArray[Any]) -> list[str]:
     return digits.replace(",", "</v></c>,><v>").split(",")[1:-1]
 
 
-def _content(value: Any, is_1904: bool) -> str:
+def _content(value: Any, encoding: Encoding) -> str:
     """All of a cell that follows its address and style."""
     formula = ""
     if isinstance(value, Formula):
@@ -89,8 +103,8 @@ def _content(value: Any, is_1904: bool) -> str:
     if kind == Kind.DATE:
         days = serial_number(value)
         if isinstance(value, dt.date):
-            days -= _DAYS_FROM_1900_TO_1904 * is_1904
-        is_shown = days >= 1 - is_1904 or not isinstance(value, dt.date)
+            days -= _DAYS_FROM_1900_TO_1904 * encoding.is_1904
+        is_shown = days >= 1 - encoding.is_1904 or not isinstance(value, dt.date)
         kind, value = (Kind.NUMBER, days) if is_shown else (Kind.TEXT, value)
     if kind == Kind.NUMBER and math.isfinite(value):
         return f">{formula}<v>{repr(float(value)).removesuffix('.0')}</v></c>"
@@ -103,4 +117,6 @@ def _content(value: Any, is_1904: bool) -> str:
     text = escape(escape_controls(str(value)[:_LONGEST_TEXT]))
     if formula:
         return f' t="str">{formula}<v>{text}</v></c>'
+    if encoding.strings is not None:
+        return f' t="s"><v>{encoding.strings.setdefault(text, len(encoding.strings))}</v></c>'
     return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

@@ -48,7 +48,12 @@ def read_delimited(path: Path) -> Delimited:
 
     with reading(path):
         content = path.read_bytes()
-        text = content.decode(chardet.detect(content, max_bytes=len(content))["encoding"] or "")
+        encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+        if encoding is None:
+            raise InputError(
+                f"{path.name} is not plain text: it holds zero bytes or other binary data."
+            )
+        text = content.decode(encoding)
         hint = _EXCEL_HINT.match(text)
         text = text[hint.end() :] if hint else text
         delimiter = hint[1] if hint else _delimiter(text)

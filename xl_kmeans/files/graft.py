@@ -12,7 +12,7 @@ from itertools import chain, count
 from lxml import etree
 
 from xl_kmeans.draft import Draft, Page
-from xl_kmeans.files.cell_xml import rows_xml, used_area
+from xl_kmeans.files.cell_xml import Encoding, rows_xml, shared_strings_xml, used_area
 from xl_kmeans.files.package import (
     CONTENT_TYPES,
     Element,
@@ -23,11 +23,13 @@ from xl_kmeans.files.package import (
     xml_bytes,
 )
 from xl_kmeans.files.scroll_bar import add_scroll_bar
-from xl_kmeans.files.styles import StyleIds, merge_styles
+from xl_kmeans.files.styles import merge_styles
 from xl_kmeans.files.workbook import Workbook
 
 # A sheet of this many cells might pass the 2 GB that a plain zip entry is trusted with.
 _HUGE_SHEET = 15_000_000
+
+_STRINGS_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
 
 _BLANK_WORKBOOK = {
     CONTENT_TYPES: '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
@@ -59,18 +61,37 @@ def add_sheets(host: Workbook, draft: Draft) -> None:
     draft.workbook.save(saved)
     ours = Workbook(Package(saved))
     style_ids = merge_styles(host, ours.package.read(ours.package.related(ours.part, "styles")[0]))
+    package = host.package
+    kinds = {link.kind for link in package.relationships(host.part)}
+    if not host.sheet_parts():
+        theme, _ = _copy_part(host, ours.package, ours.package.related(ours.part, "theme")[0])
+        package.relate(host.part, theme, host.link_type("theme"))
+    # Strings that a workbook already shares are left as they are.
+    part = "xl/sharedStrings.xml"
+    strings: dict[str, int] | None = None if "sharedStrings" in kinds or part in package else {}
+    encoding = Encoding(style_ids.cells, host.flag("workbookPr", "date1904"), strings)
     for page, source in zip(draft.pages, ours.sheet_parts().values(), strict=True):
-        _add_sheet(host, ours.package, source, page, style_ids)
+        _add_sheet(host, ours.package, source, page, encoding, style_ids.conditional)
+    if strings is not None:
+        package.add(part, Stream(shared_strings_xml(strings, host.namespace), False), _STRINGS_TYPE)
+        package.relate(host.part, part, host.link_type("sharedStrings"))
 
 
-def _add_sheet(host: Workbook, ours: Package, source: str, page: Page, style_ids: StyleIds) -> None:
+def _add_sheet(
+    host: Workbook,
+    ours: Package,
+    source: str,
+    page: Page,
+    encoding: Encoding,
+    rule_styles: list[int],
+) -> None:
     part, sheet = _copy_part(host, ours, source)
     tabs = host.package.edit(host.part).findall("{*}sheets")[0]
     for view in sheet.iter("{*}sheetView"):
         # With two sheets selected, Excel would apply the user's next edit to both.
         view.set("tabSelected", "0" if len(tabs) else "1")
     for rule in sheet.iterfind(".//{*}cfRule[@dxfId]"):
-        rule.set("dxfId", str(style_ids.conditional[int(rule.attrib["dxfId"])]))
+        rule.set("dxfId", str(rule_styles[int(rule.attrib["dxfId"])]))
     if page.scroll_bar:
         add_scroll_bar(host, part, sheet, page.scroll_bar)
 
@@ -78,7 +99,7 @@ def _add_sheet(host: Workbook, ours: Package, source: str, page: Page, style_ids
     sheet.findall("{*}dimension")[0].set("ref", area.address())
     sheet.findall("{*}sheetData")[0].clear()
     head, tail = xml_bytes(sheet).split(b"<sheetData/>")
-    rows = rows_xml(page, style_ids.cells, host.flag("workbookPr", "date1904"))
+    rows = rows_xml(page, encoding)
     chunks = chain([head, b"<sheetData>"], rows, [b"</sheetData>", tail])
     may_be_huge = (area.bottom + 1) * (area.right + 1) > _HUGE_SHEET
     host.package.add(part, Stream(chunks, may_be_huge), ours.content_type(source))

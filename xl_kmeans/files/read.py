@@ -87,8 +87,9 @@ def _from_sheets(book: Spreadsheet, sheet: str | None) -> _Found:
         choices = [own, [run.rows for run in earlier if run.rows in book.sheets][:1]]
     for sheets in choices:
         best, others = None, []
+        # Data comes before the summaries made from it, but after a cover sheet's few numbers.
         for found in filter(None, (_largest(name, book.grid(name)) for name in sheets)):
-            if best is None or found.layout.size(found.grid) > best.layout.size(best.grid):
+            if best is None or found.layout.size(found.grid) > 2 * best.layout.size(best.grid):
                 best, passed_over = found, best
             else:
                 passed_over = found

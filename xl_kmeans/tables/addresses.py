@@ -1,6 +1,7 @@
 """A1-style addresses. Rows and columns are counted from 0 everywhere else."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
@@ -9,6 +10,7 @@ _CORNER = r"\$?([A-Z]{1,3})?\$?([0-9]{1,7})?"
 _AREA = re.compile(rf"{_CORNER}(?::{_CORNER})?")
 
 
+@cache
 def column_letters(column: int) -> str:
     letters = ""
     while column >= 0:

@@ -11,7 +11,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
 from xl_kmeans.tables.grid import Grid, rectangle
-from xl_kmeans.tables.layout import Layout, whole_grid
+from xl_kmeans.tables.layout import Layout, number_columns, whole_grid
 from xl_kmeans.tables.spelling import Spelling, read_text
 from xl_kmeans.tables.table import Mixed, Table, distinct_names, tidy_name
 from xl_kmeans.tables.totals import total_rows
@@ -62,10 +62,11 @@ def table_from_grid(
         headers = grid.cells[layout.header, layout.columns]
         wordy = np.flatnonzero(~(kinds == Kind.NUMBER).any(axis=1))
         not_data[wordy] |= (cells[wordy] == headers).all(axis=1)
+        not_data[:1] |= _begins_with_units(kinds)
     if not_data.any():
         where = [str(grid.top + row + 1) for row in rows[not_data][:12]]
         notes.append(
-            f"Left out {counted(int(not_data.sum()), 'row')} of totals or repeated headers: "
+            f"Left out {counted(int(not_data.sum()), 'row')} of totals, units or repeated headers: "
             f"row {listed(where, total=int(not_data.sum()))}."
         )
         kinds[not_data], numbers[not_data] = Kind.BLANK, np.nan
@@ -91,6 +92,13 @@ def table_from_grid(
         not_data=not_data if not_data.any() else None,
         notes=notes,
     )
+
+
+def _begins_with_units(kinds: Codes) -> bool:
+    """Is the first row a second line of the header, with words over most columns of numbers?"""
+    over_numbers = kinds[:1, number_columns(kinds)].ravel()
+    words = (over_numbers == Kind.TEXT).sum()
+    return bool(words > 1 and 2 * words >= len(over_numbers) and Kind.NUMBER not in kinds[0])
 
 
 def _only_floats(cells: Cells, kinds: Codes) -> bool:
@@ -131,13 +139,13 @@ def _shown_mark(spellings: Codes) -> str:
 
 
 def _of_numbers(names: list[str], numbers: Floats, has_header: bool) -> Table:
-    mixed = {}
-    if not np.isfinite(numbers).all():
+    table = Table(names, numbers, has_header=has_header)
+    if not np.isfinite(table.magnitude):
         for column in np.flatnonzero(np.isinf(numbers).any(axis=0)):
             grid = Grid.of(numbers[:, [column]].astype(object))
             numbers[:, column] = grid.numbers[:, 0]
-            mixed[int(column)] = Mixed(grid.cells[:, 0], grid.kinds[:, 0])
-    return Table(names, numbers, mixed, has_header)
+            table.mixed[int(column)] = Mixed(grid.cells[:, 0], grid.kinds[:, 0])
+    return table
 
 
 def _is_pandas(data: Any) -> bool:

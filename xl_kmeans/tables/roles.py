@@ -36,8 +36,8 @@ _CODE_HEADER = re.compile(
     rf"|(?:{_ENTITY}) ?(?:id|no|nr|num|number|code|key)"
     # As its last word, unless that follows "per" or the like: "Visits per channel".
     r"|(?!.*\b(?:per|by|in|of|from|for|to)\b)(?:.* )?(?:code|key|region|channel|label|cluster|class"
-    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr)(?: \d+)?"
-    rf"|(?:.* )?(?:{_ENTITY}|roll|reference|ref|batch|lot|part|room) (?:num|number|#)"
+    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr|num)(?: \d+)?"
+    rf"|(?:.* )?(?:{_ENTITY}|booking|roll|reference|ref|batch|lot|part|room) (?:number|#)"
     # As the whole header.
     r"|#|index|idx|row|rank|target|state|country|department|dept|store|branch|species"
     r"|year|yr|month|quarter|week|day|weekday|day of (?:the )?(?:week|month|year)"
@@ -48,7 +48,7 @@ def column_roles(table: Table) -> list[Role]:
     # A glance at the top rows clears most measures, without a pass down each column.
     top = table.numbers[:32]
     surely_measure = (
-        (top % 1 > 0).any(axis=0) & (top[1:] > top[:-1]).any(axis=0) & (table.gaps == 0)
+        (top > np.floor(top)).any(axis=0) & (top[1:] > top[:-1]).any(axis=0) & (table.gaps == 0)
     )
     roles = [
         Role.MEASURE if clear and column not in table.mixed else _role(table, column)

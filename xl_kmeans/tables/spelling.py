@@ -44,7 +44,6 @@ _MISSING = {
     ".",
     "-",
     "--",
-    "\u2013",
     "\u2014",
 }
 _ERROR = re.compile(r"#(?:N/A|NAME\?|DIV/0!|GETTING_DATA|[A-Z]+!)|[-+]?INF(?:INITY)?", re.I)
@@ -56,7 +55,12 @@ _DECORATED = re.compile(
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?P<exponent>[eE][-+]?[0-9]+)?"
     rf"(?P<tail>(?:[-)% ]|{_CURRENCY})*)"
 )
-_LOOKALIKES = str.maketrans("\xa0\u202f\u2009\u2212\u2019", "   -'")
+_LOOKALIKES = str.maketrans(
+    "\xa0\u202f\u2009\u2212\u2013\uff0d\u2019\uff0e\u066b\uff0c\u066c\uff05",
+    "   ---'..,,%",
+    "\u200b\u200e\u200f\ufeff",
+)
+_OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _LONGEST_NUMBER = 400
 
 
@@ -72,7 +76,9 @@ _WITH_POINT, _WITH_COMMA = _digit_pattern(".", ","), _digit_pattern(",", ".")
 
 
 def read_text(text: str) -> Reading:
-    text = text.translate(_LOOKALIKES).strip()
+    if not text.isascii():
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_LOOKALIKES))
+    text = text.strip()
     if not text:
         return Reading(Kind.BLANK)
     if text.lower() in _MISSING:

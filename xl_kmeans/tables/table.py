@@ -61,8 +61,13 @@ class Table:
     @cached_property
     def gaps(self) -> Positions:
         """How many cells of each column are not numbers."""
-        is_gap = np.isnan(self.numbers)
-        return is_gap.sum(axis=0) if is_gap.any() else np.zeros(len(self.names), np.intp)
+        if np.isfinite(self.magnitude):
+            return np.zeros(len(self.names), np.intp)
+        return np.asarray(np.isnan(self.numbers).sum(axis=0))
+
+    @cached_property
+    def magnitude(self) -> float:
+        return magnitude(self.numbers)
 
     def kinds(self, column: int) -> Codes:
         if column in self.mixed:
@@ -115,6 +120,13 @@ class Table:
             wanted = column_number(letters)
             return next((c for c in range(len(self.names)) if self.sheet_column(c) == wanted), None)
         return column
+
+
+def magnitude(numbers: Floats) -> float:
+    """The root of the sum of squares: one quick pass that shows any gap or extreme size."""
+    flat = numbers.ravel()
+    with np.errstate(all="ignore"):
+        return float(np.sqrt(np.einsum("i,i", flat, flat)))
 
 
 def tidy_name(header: Any) -> str:
