@@ -1,4 +1,4 @@
-"""The public calls. They join the layers, and load the file and sheet code only when it is needed."""
+"""The public calls. They join the layers, and load the file and sheet code only on demand."""
 
 from os import PathLike
 from pathlib import Path

@@ -49,8 +49,8 @@ def _customers() -> Workbook:
         sheet.append(
             [number, _REGIONS[int(4 * region[row])], round(spend[row]), round(visits[row])]
         )
-    for header in sheet[1]:
+    for letter, header in zip("ABCD", sheet[1], strict=True):
         header.font = Font(name="Calibri", size=11, bold=True)
-        sheet.column_dimensions[header.column_letter].width = 14
+        sheet.column_dimensions[letter].width = 14
     sheet.freeze_panes = "A2"
     return workbook

@@ -100,7 +100,7 @@ class Page:
             cell.font = Font("Calibri", style.size, style.bold, color="FF" + style.colour, family=2)
             cell.alignment = Alignment(
                 style.align, style.vertical, wrap_text=style.wrap, indent=style.indent
-            )  # type: ignore[arg-type]
+            )
             cell.number_format = style.number_format
             if style.fill:
                 cell.fill = PatternFill("solid", "FF" + style.fill)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import xlsxwriter
 
-from benchmarks.common import mixture, timed, verdict
+from benchmarks.common import timed, verdict
+from tests.support.samples import blobs
 
 K = 5
 
@@ -48,7 +49,7 @@ def _compare(folder: Path, rows: int, repeats: int) -> tuple[float, float]:
     with xlsxwriter.Workbook(source, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("Data")
         sheet.write_row(0, 0, [f"Measure {column}" for column in "ABCDEFGHIJ"])
-        for row, values in enumerate(mixture(rows, 10, K, 1.5, seed=1).tolist(), 1):
+        for row, values in enumerate(blobs(rows, 10, K, 1.5, seed=1).tolist(), 1):
             sheet.write_row(row, 0, values)
     command = ["-m", "xl_kmeans", "cluster", source, "-k", str(K), "-o", output, "--force"]
     ours, theirs = _measure(command, 3), _measure(["-c", PEER, source, output], repeats)

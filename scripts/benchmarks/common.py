@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tests.support.shared import SHARED
 
@@ -31,10 +30,3 @@ def has_shared() -> bool:
     if not SHARED.is_dir():
         print("Skipped: there is no ../shared folder.")
     return SHARED.is_dir()
-
-
-def mixture(rows: int, columns: int, k: int, separation: float, seed: int) -> NDArray[np.float64]:
-    """Unit Gaussians around k centres whose own standard deviation is the separation."""
-    random = np.random.default_rng(seed)
-    centres = separation * random.normal(size=(k, columns))
-    return centres[random.integers(k, size=rows)] + random.normal(size=(rows, columns))

@@ -7,7 +7,8 @@ from statistics import geometric_mean
 from sklearn.cluster import KMeans
 
 import xl_kmeans as xk
-from benchmarks.common import mixture, timed, verdict
+from benchmarks.common import timed, verdict
+from tests.support.samples import blobs
 
 ROWS = (10_000, 100_000, 500_000)
 COLUMNS_AND_K = ((2, 5), (5, 12), (10, 8), (20, 4), (20, 25))
@@ -19,7 +20,7 @@ def run() -> None:
     ratios = []
     cases = product(ROWS, COLUMNS_AND_K, SEPARATIONS)
     for seed, (rows, (columns, k), groups) in enumerate(cases):
-        values = mixture(rows, columns, k, SEPARATIONS[groups], seed)
+        values = blobs(rows, columns, k, SEPARATIONS[groups], seed)
         start, repeats = values[:k].copy(), 7 if rows <= 10_000 else 2
 
         def fit_ours(values=values, start=start) -> tuple[xk.Fit, object, object]:

@@ -25,7 +25,7 @@ def run() -> None:
         they_found = sum(finds_every_cluster(fit.cluster_centers_, truth) for _, fit in theirs)
         fewest = min(fewest, found)
         print(
-            f"{name:>10}, k = {k:<3}  xl-kmeans {found:>2} in {min(s for s, _ in ours):.3f} s a fit;  "
-            f"scikit-learn with 10 starts {they_found:>2} in {min(s for s, _ in theirs):.3f} s"
+            f"{name:>10}, k = {k:<3}  xl-kmeans {found:>2}, {min(s for s, _ in ours):.3f} s a fit; "
+            f"scikit-learn with 10 starts {they_found:>2}, {min(s for s, _ in theirs):.3f} s"
         )
     verdict("10 seeds of 10 on every set", f"at least {fewest} of 10", fewest == 10)

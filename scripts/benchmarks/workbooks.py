@@ -5,9 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 import xl_kmeans as xk
-from benchmarks.common import has_shared, mixture, verdict
+from benchmarks.common import has_shared, verdict
 from tests.support.calc import HOW_TO_GET_IT, find_calc, running_calc
 from tests.support.packages import altered_parts, new_faults, sheet_names
+from tests.support.samples import blobs
 from tests.support.shared import public_workbooks
 
 
@@ -18,7 +19,7 @@ def run() -> None:
     if installed is None:
         print(f"Skipped. {HOW_TO_GET_IT}")
         return
-    fit = xk.kmeans(mixture(60, 3, 3, 3.0, seed=0), 3)
+    fit = xk.kmeans(blobs(60, 3, 3, 3.0, seed=0), 3)
     outcomes: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, running_calc(*installed) as calc:
         for source in public_workbooks():

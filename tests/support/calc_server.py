@@ -66,10 +66,8 @@ class Server:
     def text(self, sheet, address):
         return self._cells(sheet, address).String
 
-    def named_cells(self, name):
-        ranges = self.document.NamedRanges
-        ranges = ranges if ranges.hasByName(name) else self.document.DatabaseRanges
-        return ranges.getByName(name).ReferredCells.AbsoluteName
+    def table_cells(self, name):
+        return self.document.DatabaseRanges.getByName(name).ReferredCells.AbsoluteName
 
     def scroll_bar(self, sheet, value=None):
         bar = self.document.Sheets.getByName(sheet).DrawPage.Forms.getByIndex(0).getByIndex(0)
@@ -86,7 +84,7 @@ class Server:
             roles = {each.Values.Role: each for each in series.DataSequences}
             x, y = (roles[role].Values.NumericalData for role in ("values-x", "values-y"))
             points = [point for point in zip(x, y, strict=True) if not math.isnan(sum(point))]
-            drawn.append((roles["values-y"].Label.Data[0], points))
+            drawn.append((roles["values-y"].Label.SourceRangeRepresentation.strip('"'), points))
         return drawn
 
     def _cells(self, sheet, address):

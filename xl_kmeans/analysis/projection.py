@@ -75,7 +75,7 @@ class Projection:
         if self.is_direct:
             return np.column_stack([values, np.zeros(len(values))])[:, :2]
         middle, axes, _ = self._components
-        return np.einsum("ij,jk->ik", self.fit.space.locate(values)[0] - middle, axes)
+        return np.asarray(np.einsum("ij,jk->ik", self.fit.space.locate(values)[0] - middle, axes))
 
     @cached_property
     def _components(self) -> tuple[Floats, Floats, Floats]:

@@ -86,4 +86,5 @@ def _quartiles(values: Floats, weights: Floats) -> Floats:
     repeats = weights[order] / min(1.0, weights.min())
     last = np.cumsum(repeats) - 1
     positions = np.column_stack([last - (repeats - 1), last]).ravel()
-    return np.interp(np.array([0.25, 0.5, 0.75]) * last[-1], positions, values[order].repeat(2))
+    wanted = np.array([0.25, 0.5, 0.75]) * last[-1]
+    return np.asarray(np.interp(wanted, positions, values[order].repeat(2)))

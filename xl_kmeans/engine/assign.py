@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.engine.centres import count_in
-from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel
+from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel, signed, unsigned
 from xl_kmeans.engine.crew import Board, claim, finish_chunk, next_round
 from xl_kmeans.engine.distance import append_bits, gather, nearest_two
 from xl_kmeans.engine.lanes import LANES, Lanes, prefetch, square_root, store
@@ -64,7 +64,7 @@ def assign_rounds(
         np.empty((panels, columns + 2, LANES), np.float32),
         np.empty((LANES, panels * LANES), np.float32),
     )
-    current = next_round(board, first == 0, np.int64(0))
+    current = next_round(board, first == 0, signed(0))
     while current:
         is_ready = can_screen = False
         for turn in range(chunks):
@@ -115,7 +115,7 @@ def _assign_chunk(
                     doubtful[unsettled] = row
                     unsettled += 1
                     continue
-                old, new = labels[row], np.uint32(found[0, lane])
+                old, new = labels[row], unsigned(found[0, lane])
                 allowance[row] = lead + travel[new] * _CAUTION
                 if new != old:
                     moved += 1
@@ -134,7 +134,7 @@ def _list_doubtful(
         allowed, owners = allowance[start : start + 64], labels[start : start + 64]
         bits = 0
         for row in range(len(owners)):
-            bits |= np.int64(allowed[row] <= travel[owners[row]]) << row
+            bits |= signed(allowed[row] <= travel[owners[row]]) << row
         count = append_bits(bits, offset + start, doubtful, count)
     return count
 

@@ -15,6 +15,10 @@ Floats = NDArray[np.float64]
 # Unsigned, which spares every look-up a test for a negative index.
 Indices = NDArray[np.uint32]
 
+# Inside a kernel these are casts, which choose a machine type. To a reader they give an integer.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Numba notices a change to a kernel's own file, but not to the helpers compiled into it.

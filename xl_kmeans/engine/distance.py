@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
+from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel, unsigned
 from xl_kmeans.engine.lanes import (
     LANES,
     Lanes,
@@ -31,7 +31,7 @@ def append_bits(bits: int, offset: int, rows: Indices, count: int) -> int:
     Testing rows into bits first avoids one unpredictable branch for each row.
     """
     while bits:
-        rows[np.uint64(count)] = offset + lowest_bit(bits)
+        rows[unsigned(count)] = offset + lowest_bit(bits)
         bits &= bits - 1
         count += 1
     return count
@@ -45,12 +45,12 @@ def gather(values: Floats, rows: Indices, tile: Floats) -> None:
     for lane in range(0, len(rows), 4):
         first, second = values[rows[lane]], values[rows[min(lane + 1, last)]]
         third, fourth = values[rows[min(lane + 2, last)]], values[rows[min(lane + 3, last)]]
-        at = np.uint64(lane)
+        at = unsigned(lane)
         for column in range(values.shape[1]):
             tile[column, at] = first[column]
-            tile[column, at + np.uint64(1)] = second[column]
-            tile[column, at + np.uint64(2)] = third[column]
-            tile[column, at + np.uint64(3)] = fourth[column]
+            tile[column, at + unsigned(1)] = second[column]
+            tile[column, at + unsigned(2)] = third[column]
+            tile[column, at + unsigned(3)] = fourth[column]
 
 
 @inlined

@@ -6,7 +6,7 @@ the prefix grows, so each of the k layers is solved by halving, in n log n steps
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
+from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel, signed, unsigned
 from xl_kmeans.engine.points import Points
 
 
@@ -40,7 +40,7 @@ def _interval_cost(sums: Floats, values: Floats, start: int, stop: int, manhatta
         moment = sums[stop, 1] - sums[start, 1]
         return float(-moment * moment / (sums[stop, 0] - sums[start, 0]))
     half = (sums[start, 0] + sums[stop, 0]) / 2
-    median, high = np.int64(start), np.int64(stop) - 1
+    median, high = signed(start), signed(stop) - 1
     while median < high:
         middle = (median + high) // 2
         if sums[middle + 1, 0] < half:
@@ -69,13 +69,11 @@ def _best_cuts(sums: Floats, values: Floats, k: int, manhattan: bool) -> Indices
             stride *= 2
         while stride:
             for stop in range(first - 1 + stride, n + 1, 2 * stride):
-                low = np.int64(cut[stop - stride]) if stop - stride >= first else layer
-                high = (
-                    min(np.int64(cut[stop + stride]), stop - 1) if stop + stride <= n else stop - 1
-                )
-                lowest, where = np.inf, np.uint64(low)
-                for start in range(np.uint64(low), np.uint64(high + 1)):
-                    cost = _interval_cost(sums, values, start, np.uint64(stop), manhattan)
+                low = signed(cut[stop - stride]) if stop - stride >= first else layer
+                high = min(signed(cut[stop + stride]), stop - 1) if stop + stride <= n else stop - 1
+                lowest, where = np.inf, unsigned(low)
+                for start in range(unsigned(low), unsigned(high + 1)):
+                    cost = _interval_cost(sums, values, start, unsigned(stop), manhattan)
                     if before[start] + cost < lowest:
                         lowest, where = before[start] + cost, start
                 best[stop], cut[stop] = lowest, where

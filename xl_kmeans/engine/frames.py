@@ -42,7 +42,7 @@ def _improvements(points: Points, solution: Solution) -> list[tuple[Floats, Floa
     reached, goal = solution.textbook.total, solution.answer.total
     clear_step = (reached - goal) / (_MOST_IMPROVEMENTS + 1)
     steps = []
-    for centres in solution.trail[:-1]:
+    for centres in solution.trail:
         run = lloyd(points, centres, max_iter=1)
         if goal + clear_step / 2 < run.total < reached - clear_step:
             reached = run.total

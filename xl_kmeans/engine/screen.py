@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel
+from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel, unsigned
 from xl_kmeans.engine.distance import rank
 from xl_kmeans.engine.lanes import (
     LANES,
@@ -60,7 +60,7 @@ def screen_rows(points: Points, k: int) -> Screen:
 def _round_rows(
     first: int, stop: int, values: Floats, origin: Floats, rows: Singles, lengths: Floats
 ) -> None:
-    for row in range(np.uint64(first), np.uint64(stop)):
+    for row in range(unsigned(first), unsigned(stop)):
         length = 0.0
         for column in range(len(origin)):
             offset = values[row, column] - origin[column]

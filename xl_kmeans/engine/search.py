@@ -31,7 +31,7 @@ class Solution:
     textbook: Run
     """A plain run from a visible start. It is the answer itself unless the search beat it."""
     trail: list[Floats]
-    """Centres that the search passed on its way to the answer."""
+    """Centres after the search's first improvements on the textbook run."""
 
 
 def textbook_runs(
@@ -88,21 +88,19 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
     squared = replace(sample, metric=Metric.EUCLIDEAN)
     squared.tiled  # noqa: B018 (built once here, not by each thread)
     batches = share(_run_chains, _CHAINS, _CHAINS * budget, squared, run.centres, seed, budget)
-    outcomes = sorted((each for batch in batches for each in batch), key=lambda each: each.sse)
+    outcomes = [outcome for batch in batches for outcome in batch]
 
     # A sample, or another metric, cannot tell close endings apart; all the rows can.
     is_exact = sample is points and points.metric is Metric.EUCLIDEAN
     finalists = _finalists(outcomes, 1 if is_exact else _MOST_FINALISTS)
-    best, trail = run, list[Floats]()
+    best = run
     for number, outcome in enumerate(finalists):
         announce("Searching for a better clustering", (number + 1) / (len(finalists) + 1))
-        polished = lloyd(points, outcome.trail[-1], _FINAL_ITERATIONS)
-        if _better(best, polished) is polished:
-            best, trail = polished, outcome.trail
+        best = _better(best, lloyd(points, outcome.trail[-1], _FINAL_ITERATIONS))
     if points.metric is not Metric.EUCLIDEAN:
         swapped = _plain_swaps(sample, best.centres, stream, 6 * budget)
         best = _better(best, lloyd(points, swapped, _FINAL_ITERATIONS))
-    return best, trail
+    return best, outcomes[0].trail
 
 
 def _sample(points: Points, run: Run, size: int, stream: Stream) -> Points:
@@ -133,11 +131,12 @@ def _run_chains(
                 centres = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
             outcomes.append(swap_search(points, centres, stream, budget - spent, patience=5 * k))
             spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
-    return [outcome for outcome in outcomes if outcome.trail]
+    return outcomes
 
 
-def _finalists(ranked: list[Outcome], most: int) -> list[Outcome]:
+def _finalists(outcomes: list[Outcome], most: int) -> list[Outcome]:
     """The best endings that differ from each other, and are within 2% of the very best."""
+    ranked = sorted((each for each in outcomes if each.trail), key=lambda each: each.sse)
     finalists = ranked[:1]
     for outcome in ranked[1:]:
         if finalists[-1].sse * (1 + 1e-6) < outcome.sse < ranked[0].sse * 1.02:

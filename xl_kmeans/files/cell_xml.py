@@ -34,9 +34,9 @@ class Encoding(NamedTuple):
 
 def shared_strings_xml(strings: dict[str, int], namespace: str) -> Iterator[bytes]:
     """Lazy, so that it sees the strings of every sheet that is saved before it."""
+    yield b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
     items = "".join(f'<si><t xml:space="preserve">{text}</t></si>' for text in strings)
-    declaration = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
-    yield f'{declaration}<sst xmlns="{namespace}" uniqueCount="{len(strings)}">{items}</sst>'.encode()
+    yield f'<sst xmlns="{namespace}" uniqueCount="{len(strings)}">{items}</sst>'.encode()
 
 
 def used_area(page: Page) -> Area:
@@ -99,7 +99,8 @@ def _content(value: Any, encoding: Encoding) -> str:
     formula = ""
     if isinstance(value, Formula):
         formula, value = f"<f>{escape(value.text)}</f>", value.value
-    kind = kind_of(type(value))
+    cell_type: type = type(value)
+    kind = kind_of(cell_type)
     if kind == Kind.DATE:
         days = serial_number(value)
         if isinstance(value, dt.date):

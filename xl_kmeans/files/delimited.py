@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from xl_kmeans.tables.layout import Layout
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 
+# A table of numbers has too few letters to tell one code page from another, so only the one that
+# Excel would use on this computer is considered.
+_CODE_PAGE = locale.getencoding() if re.fullmatch(r"cp\d{3,4}", locale.getencoding()) else "cp1252"
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", _CODE_PAGE]
 _DELIMITERS = [",", ";", "\t", "|"]
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*?[\r\n]+')
 _ONE_COLUMN_OF_DECIMAL_COMMAS = re.compile(r"[^,;\t|\n]+(?:\n+-?[0-9.]+(?:,[0-9]+)?)+\s*")
@@ -48,12 +53,18 @@ def read_delimited(path: Path) -> Delimited:
 
     with reading(path):
         content = path.read_bytes()
-        encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+        guess = chardet.detect(
+            content,
+            max_bytes=len(content),
+            include_encodings=_ENCODINGS,
+            no_match_encoding=_CODE_PAGE,
+        )
+        encoding = guess["encoding"]
         if encoding is None:
             raise InputError(
                 f"{path.name} is not plain text: it holds zero bytes or other binary data."
             )
-        text = content.decode(encoding)
+        text = content.decode(encoding, "replace")
         hint = _EXCEL_HINT.match(text)
         text = text[hint.end() :] if hint else text
         delimiter = hint[1] if hint else _delimiter(text)

@@ -86,6 +86,7 @@ def _with_unstored(
     places = np.array(unstored) - (top, left)
     before = np.maximum(0, -places.min(axis=0))
     after = np.maximum(0, places.max(axis=0) + 1 - cells.shape)
-    cells = np.pad(cells, np.column_stack([before, after]), constant_values=None)
-    cells[*(places + before).T] = Unstored()
-    return cells, top - int(before[0]), left - int(before[1])
+    grown = np.full(before + cells.shape + after, None)
+    grown[before[0] :, before[1] :][: cells.shape[0], : cells.shape[1]] = cells
+    grown[*(places + before).T] = Unstored()
+    return grown, top - int(before[0]), left - int(before[1])

@@ -13,8 +13,20 @@ from xl_kmeans.files.workbook import Workbook
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 _FIRST_CUSTOM_FORMAT = 164
 _MOST_CELL_FORMATS = 65_490
-_SECTIONS = "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst".split()
-_FONT_ORDER = "b i strike u sz color name family scheme".split()
+_SECTIONS = [
+    "numFmts",
+    "fonts",
+    "fills",
+    "borders",
+    "cellStyleXfs",
+    "cellXfs",
+    "cellStyles",
+    "dxfs",
+    "tableStyles",
+    "colors",
+    "extLst",
+]
+_FONT_ORDER = ["b", "i", "strike", "u", "sz", "color", "name", "family", "scheme"]
 # Cells with no style of their own use entry 0 of each list, and fill 1 is reserved.
 _REQUIRED = {
     "fonts": '<font><sz val="11"/><name val="Calibri"/><family val="2"/></font>',
@@ -74,7 +86,7 @@ def _stylesheet(host: Workbook) -> Element:
     for name, xml in _REQUIRED.items():
         section = _section(stylesheet, name)
         required = parse_xml(f'<all xmlns="{host.namespace}">{xml}</all>')
-        for entry in required[len(section.findall("*")) :]:
+        for entry in list(required)[len(section.findall("*")) :]:
             section.append(entry)
             section.set("count", str(len(section.findall("*"))))
     return stylesheet

@@ -120,7 +120,7 @@ def _write_centroids(
     page: Page, top: int, reel: Reel, film: Film, columns: list[CentreColumn]
 ) -> int:
     centres = np.vstack([frame.centres for frame in film.frames])
-    k, width = film.frames[0].centres.shape
+    k, width = len(film.frames[0].centres), centres.shape[1]
     some = (
         f" (the {len(columns)} of {width} columns that separate most)"
         if len(columns) < width

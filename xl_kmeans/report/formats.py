@@ -92,7 +92,7 @@ def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColum
     for at in sorted(ranked.tolist()):
         values = fit.space.measures.values[:, at]
         is_date = fit.space.holds_dates(at) and values.min() > 60
-        # Decimals follow the bulk of the values, so that one huge value does not cost the rest theirs.
+        # Decimals follow the bulk of the values, or one huge value would cost the rest theirs.
         bulk = np.quantile(values[:: len(values) // 2_000 + 1], [0.1, 0.9])
         decimals = _decimals(bulk if bulk[0] < bulk[1] else values, digits=3)
         shown = Format(DATE, 13) if is_date else _with_decimals(_size(values), decimals)

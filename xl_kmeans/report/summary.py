@@ -106,7 +106,8 @@ def finding(fit: Clustering) -> str:
             f" They differ most in {listed([shortened(fit.columns[at], 60) for at in leading])}."
         )
     if (fit.sizes == fit.sizes[largest]).sum() == 1:
-        sentence += f" The largest is cluster {largest + 1}, with {_percent(fit.sizes[largest] / rows)} of the rows."
+        share = _percent(fit.sizes[largest] / rows)
+        sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."
     return sentence
 
 
@@ -165,7 +166,7 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
             _QUIET_SHARE,
         )
     if len(columns) < len(fit.columns):
-        remark = f"The {len(columns)} of {len(fit.columns)} columns that separate the clusters most. All are listed below."
+        remark = f"The {len(columns)} columns that separate the clusters most. All are below."
         page.put(foot + 2, _LEFT, remark, replace(theme.ASIDE, wrap=False))
     return foot + 3
 

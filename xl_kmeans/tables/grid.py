@@ -1,6 +1,6 @@
 """A rectangle of raw cells, with the kind and the number of each worked out once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from operator import methodcaller
 from typing import Any
@@ -42,7 +42,7 @@ class Grid:
         return Grid(*arrays, top, left)
 
 
-def rectangle(rows: Sequence[Sequence[Any]]) -> Cells:
+def rectangle(rows: Sequence[Collection[Any]]) -> Cells:
     """The rows as an array of objects, with short rows padded by blanks."""
     width = max(map(len, rows), default=0)
     cells = np.empty((len(rows), width), object)

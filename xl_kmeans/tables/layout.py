@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.cells import Codes, Kind, Mask, Positions
+from xl_kmeans.tables.cells import Codes, Floats, Kind, Mask, Positions
 from xl_kmeans.tables.grid import Grid
 
 # Headers are looked for this far down from the first row of numbers.
@@ -75,7 +75,7 @@ def _sections(grid: Grid, band: Positions) -> list[range]:
     """Cut a band of columns wherever an empty row, or a title, is followed by a new header."""
     kinds = grid.kinds[:, band]
     filled = (kinds != Kind.BLANK).sum(axis=1)
-    words, has_numbers = _says(kinds).sum(axis=1), _counts(kinds).any(axis=1)
+    words, has_numbers = _says(kinds).sum(axis=1), _counts(kinds).sum(axis=1) > 0
     follows_gap = np.append(True, ~has_numbers[:-1] & (filled[:-1] <= 1))
     is_header = (words >= 2) & ~has_numbers & follows_gap
     cuts, previous = [0], None
@@ -106,7 +106,7 @@ def _below_header(grid: Grid, rows: range, columns: Positions, typed: bool) -> L
         body = int(np.argmax(2 * counts > np.median(counts[counts > 0])))
         header = _word_header(kinds, numeric, counts, body)
         top = grid.numbers[rows.start + body : rows.stop, columns[numeric]][:_LOOK_AHEAD]
-        has_words = _says(kinds[body]).any()
+        has_words = bool(_says(kinds[body]).any())
         spans = header is not None and 2 * _says(kinds[header, numeric]).sum() > numeric.sum()
         if not spans and (typed or has_words) and _is_number_header(top, has_words):
             header = body
@@ -118,8 +118,8 @@ def _below_header(grid: Grid, rows: range, columns: Positions, typed: bool) -> L
 def _word_header(kinds: Codes, numeric: Mask, counts: Positions, body: int) -> int | None:
     top = kinds[: body + _LOOK_AHEAD]
     labels, filled = _says(top[:, numeric]).sum(axis=1), (top != Kind.BLANK).sum(axis=1)
-    is_wordy = (labels > 0) & (labels >= counts[: len(top)])
-    # A first row of one word and one number is data with a slip in it, not a header.
+    # A row of as many numbers as words is data with slips in it, not a header.
+    is_wordy = labels > counts[: len(top)]
     is_wordy[body:] &= counts[body : len(top)] == 0
     if not is_wordy[:body].any():
         # Lines such as "Year | 2024" above the header look like the start of the data.
@@ -128,10 +128,10 @@ def _word_header(kinds: Codes, numeric: Mask, counts: Positions, body: int) -> i
     fullness = np.where(is_wordy[:body], filled[:body], 0)
     header = body - 1 - int(np.argmax(fullness[::-1]))
     # One cell over several columns is a title, unless it is the only column of numbers.
-    return header if labels[header] > 1 or filled[header] > 1 or numeric.sum() == 1 else None
+    return header if filled[header] > 1 or numeric.sum() == 1 else None
 
 
-def _is_number_header(top: np.ndarray, has_words: bool) -> bool:
+def _is_number_header(top: Floats, has_words: bool) -> bool:
     """Is the first of these rows a run of years, or of column numbers, unlike those below?"""
     present = ~np.isnan(top[0])
     first, rest = top[0, present], top[1:, present]

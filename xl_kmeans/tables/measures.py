@@ -89,7 +89,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
 
 
 def column_values(table: Table, columns: Sequence[int]) -> Floats:
-    """(rows, columns) with NaN for gaps. Columns of dates give days, and of true or false 1 or 0."""
+    """(rows, columns) with NaN for gaps. Dates give days, and true or false 1 or 0."""
     is_everything = list(columns) == list(range(len(table.names)))
     values = table.numbers if is_everything else table.numbers.take(columns, axis=1)
     for at, column in enumerate(columns):
@@ -113,7 +113,7 @@ def _as_number(cell: Any) -> float:
 
 def _require_readable(table: Table, column: int) -> None:
     mixed = table.mixed[column]
-    for row in np.flatnonzero(mixed.kinds == Kind.UNSTORED):
+    for row in np.flatnonzero(mixed.kinds == Kind.UNSTORED)[:1].tolist():
         raise InputError(
             f"The formula in {table.place(row, column)} has no stored value, because no "
             "spreadsheet has calculated this file. Open it in Excel or LibreOffice, recalculate, "
@@ -123,7 +123,7 @@ def _require_readable(table: Table, column: int) -> None:
         raise InputError(
             f"The text {quoted(mixed.cells[mixed.ambiguous_row])} in "
             f"{table.place(mixed.ambiguous_row, column)} could have a decimal mark or a thousands "
-            'separator. Store the column as numbers, or read the file with decimal set to "." or ",".'
+            'separator. Store the column as numbers, or read the file with decimal "." or ",".'
         )
 
 
@@ -166,7 +166,7 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
         )
     weights = column_values(holder, columns)[:, 0]
     low, high = _WEIGHT_RANGE
-    for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high))):
+    for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high)))[:1].tolist():
         where = table.place(row, columns[0]) if holder is table else f"row {table.row_number(row)}"
         rule = "negative" if weights[row] < 0 else f"below {low:g} or above {high:g}"
         raise InputError(f"weights cannot be {rule}, but {where} has {weights[row]:g}.")

@@ -36,7 +36,8 @@ _CODE_HEADER = re.compile(
     rf"|(?:{_ENTITY}) ?(?:id|no|nr|num|number|code|key)"
     # As its last word, unless that follows "per" or the like: "Visits per channel".
     r"|(?!.*\b(?:per|by|in|of|from|for|to)\b)(?:.* )?(?:code|key|region|channel|label|cluster|class"
-    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr|num)(?: \d+)?"
+    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr|num)"
+    r"(?: \d+)?"
     rf"|(?:.* )?(?:{_ENTITY}|booking|roll|reference|ref|batch|lot|part|room) (?:number|#)"
     # As the whole header.
     r"|#|index|idx|row|rank|target|state|country|department|dept|store|branch|species"

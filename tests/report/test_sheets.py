@@ -1,0 +1,98 @@
+"""The Summary and Rows sheets."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import xl_kmeans as xk
+from tests.support.packages import cells, new_faults
+from tests.support.samples import HEADER, blobs, customer_book, customer_labels, customers
+
+
+def test_the_summary_gives_the_finding_the_centroids_and_the_settings(tmp_path):
+    fit = xk.cluster_workbook(customer_book(tmp_path / "book.xlsx"), 3, seed=7)
+    rows = [[cell for cell in row if cell is not None] for row in cells(fit.output, "Summary")]
+    assert rows[1] == ["The 30 rows fall into 3 clusters that explain over 99% of the variance."]
+    assert rows[4] == ["Cluster", "Rows", "Share", "Age", "Income"]
+    assert rows[5] == pytest.approx([1, 10, 1 / 3, 22, 30141.75])
+    entries = {row[0]: row[1] for row in rows if len(row) > 1}
+    expected = {"File": "book.xlsx", "Sheet": "Data", "Range": "A1:D31", "k": 3, "seed": 7}
+    assert expected.items() <= entries.items()
+    assert (entries["Sum of squares"], entries["Data hash"]) == (fit.sse, fit.fingerprint)
+    assert [fit.notes[0]] in rows
+
+
+def test_rows_are_the_source_with_cluster_and_distance(tmp_path):
+    fit = xk.cluster_workbook(customer_book(tmp_path / "book.xlsx"), 3)
+    expected = zip(customers(), customer_labels(), fit.distances, strict=True)
+    assert cells(fit.output, "Rows") == [
+        [*HEADER, "Cluster", "Distance"],
+        *([*r, c, d] for r, c, d in expected),
+    ]
+    sheet = openpyxl.load_workbook(fit.output)["Rows"]
+    assert sheet.freeze_panes == "A2"
+    assert [table.autoFilter.ref for table in sheet.tables.values()] == ["A1:F31"]
+
+
+def test_a_long_table_keeps_every_digit(tmp_path):
+    values = blobs(30_000, 3, 2) * [1e-9, 1, 1e18]
+    values[12_345, 1] = np.nan
+    written = cells(xk.kmeans(values, 2).to_excel(tmp_path / "out.xlsx"), "Rows")
+    np.testing.assert_array_equal(np.array(written[1:], float)[:, :3], values)
+    assert written[12_346][3:] == [None, None]
+
+
+def test_the_users_text_stays_text(tmp_path, calc):
+    texts = [
+        "=1+1",
+        "@x",
+        "#N/A",
+        "a\x01b",
+        "_x0041_",
+        "<&>\"'",
+        " padded ",
+        "日本語 😀",
+        "+1 (2)",
+        "two\nlines",
+    ]
+    frame = pd.DataFrame(
+        {"Cluster": texts, "=A1": np.arange(10.0) ** 2, "<b>\x02 [x] #": np.arange(10.0)}
+    )
+    output = xk.kmeans(frame.set_axis(list("abcdefghij")), 2).to_excel(tmp_path / "out.xlsx")
+    assert new_faults(output) == []
+    calc.open(output)
+    for rows in (cells(output, "Rows"), calc.values("Rows")):
+        assert rows[0] == ["Index", *frame.columns, "Cluster 2", "Distance 2"]
+        assert [row[1] for row in rows[1:]] == texts
+
+
+@pytest.mark.parametrize("columns", [1, 2, 5])
+def test_the_summary_chart_draws_every_row_in_its_cluster(tmp_path, calc, columns):
+    values = blobs(60, columns, 3)
+    fit = xk.kmeans(values, 3)
+    calc.open(fit.to_excel(tmp_path / "out.xlsx"))
+    series = dict(calc.chart("Summary", 0))
+    for cluster in (1, 2, 3):
+        drawn = np.array(series[f"Cluster {cluster}"])
+        assert len(drawn) == fit.sizes[cluster - 1]
+        assert drawn[:, 0].mean() == pytest.approx(series[str(cluster)][0][0])
+        if columns <= 2:
+            assert drawn[:, :columns] == pytest.approx(values[fit.labels == cluster])
+
+
+@pytest.mark.parametrize(
+    ("values", "k", "settings"),
+    [
+        ([5], 1, {}),
+        ([[1, 2, 3], [4, 6, 9]], 2, {}),
+        (blobs(150, 2, 40), 40, {}),
+        (blobs(50, 30, 12), 12, {"metric": "manhattan", "scale": "robust"}),
+        (blobs(30, 3, 3), 3, {"metric": "cosine", "scale": "log", "weights": range(1, 31)}),
+        (blobs(30, 3, 3) * 1e200, 2, {"scale": "none"}),
+        (blobs(30, 2, 3) * 1e-200, 2, {}),
+        (1e12 + blobs(30, 1, 3), 2, {"start": [1e12, 1e12 + 1], "max_iter": 1}),
+    ],
+)
+def test_any_shape_of_result_makes_a_valid_workbook(tmp_path, values, k, settings):
+    assert new_faults(xk.kmeans(values, k, **settings).to_excel(tmp_path / "out.xlsx")) == []

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import xl_kmeans as xk
+from xl_kmeans.tables.build import as_table
+
+
+def numbers(*cells):
+    return as_table([["x"], *([cell] for cell in cells)]).numbers.ravel().tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (" 12 ", 12),
+        ("+1.5", 1.5),
+        ("1e3", 1000),
+        (".5", 0.5),
+        ("1,5", 1.5),
+        ("0,123", 0.123),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1\xa0234,5", 1234.5),
+        ("1'234", 1234),
+        ("1,234,567", 1234567),
+        ("12,34,567", 1234567),
+        ("$1,200.00", 1200),
+        ("-€5", -5),
+        ("5,50 €", 5.5),
+        ("12.5%", 0.125),
+        ("(30)", -30),
+        ("30-", -30),
+        ("\u22124", -4),
+        ("\uff11\uff12", 12),
+    ],
+)
+def test_numbers_written_as_text(text, value):
+    assert numbers(text) == [value]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1-2",
+        "1.2.3",
+        "12 kg",
+        "1_000",
+        "2024-01-05",
+        "05.01.2024",
+        "(5",
+        "--5",
+        "1 2",
+        "$",
+        "10²",
+        "0x10",
+    ],
+)
+def test_other_text_is_never_a_number(text):
+    assert np.isnan(numbers(1, text, 2)[1])
+
+
+def test_a_column_shows_its_decimal_mark():
+    assert numbers("1,234", "2.5") == [1234, 2.5]
+    assert numbers("1,234", "2,5") == [1.234, 2.5]
+    assert numbers("1.234", "2,5") == [1234, 2.5]
+    assert numbers("1.234", "2.345") == [1.234, 2.345]
+
+
+@pytest.mark.parametrize("cells", [("1,234", "950"), ("1.234", "950"), ("1,234", "2.5", "2,5")])
+def test_an_ambiguous_number_is_not_guessed(cells):
+    with pytest.raises(xk.InputError, match=r'"1[.,]234" in row 1 .* decimal mark or a thousands'):
+        xk.kmeans(list(cells), 1)
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_any_float_reads_back_exactly(value):
+    assert numbers(repr(value), "0.5")[0] == value

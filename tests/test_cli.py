@@ -1,0 +1,109 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import xl_kmeans as xk
+from tests.support.packages import sheet_names
+from tests.support.samples import customer_book, customer_labels, write_book
+from xl_kmeans.progress import watched_by
+
+
+def run(folder, *arguments, **variables):
+    command = [sys.executable, "-m", "xl_kmeans", *arguments]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
+    )
+
+
+@pytest.fixture
+def folder(tmp_path):
+    book = customer_book(tmp_path / "book.xlsx")
+    write_book(tmp_path / "words.xlsx", {"Data": [["a", "b"], ["c", "d"]]})
+    (tmp_path / "cut.xlsx").write_bytes(book.read_bytes()[:900])
+    return tmp_path
+
+
+def test_json_equals_the_python_answer(folder):
+    flags = "--sheet data --range A1:D25 --metric manhattan --columns C:D --max-iter 9 --seed 4"
+    done = run(folder, "cluster", "book.xlsx", "-k", "4", "--json", *flags.split())
+    table = xk.read_table(folder / "book.xlsx", "Data", "A1:D25")
+    fit = xk.kmeans(table, 4, metric="manhattan", columns=["Age", "Income"], max_iter=9, seed=4)
+    expected = {
+        "k": 4,
+        "labels": fit.labels.tolist(),
+        "centroids": fit.centres.tolist(),
+        "sse": fit.sse,
+        "columns": fit.columns,
+        "notes": fit.notes,
+        "output": "book_clusters.xlsx",
+    }
+    assert expected.items() <= json.loads(done.stdout).items()
+
+
+def test_the_first_run_says_that_it_is_compiling_and_the_second_does_not(folder):
+    arguments = "cluster", "book.xlsx", "--start", "20,30000; 40,90000; 60,55000", "--json"
+    first, second = (
+        run(folder, *arguments, NUMBA_CACHE_DIR=str(folder / "cache")) for _ in range(2)
+    )
+    assert (first.stderr.count("Compiling"), second.stderr.count("Compiling")) == (1, 0)
+    assert json.loads(first.stdout)["labels"] == customer_labels()
+
+
+def test_demo(tmp_path):
+    outputs = [run(tmp_path, "demo").stdout for _ in range(2)]
+    assert "300 rows fall into 4 clusters" in outputs[0]
+    assert outputs[1].endswith("Wrote kmeans_demo_2.xlsx\n")
+    assert sheet_names(tmp_path / "kmeans_demo.xlsx") == [
+        "Customers",
+        "Summary",
+        "Rows",
+        "Animation",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("book.xlsx", "Say how many clusters"),
+        ("book.xlsx -k three", "k must be a whole number"),
+        ("book.xlsx -k 99", "k is at most 30"),
+        ("book.xlsx -k 3 --sheet Nope", "no worksheet"),
+        ("words.xlsx -k 3", "no numbers"),
+        ("cut.xlsx -k 3", "damaged"),
+        ("absent.xlsx -k 3", "no file called"),
+        ("book.pdf -k 3", "no file called|not a kind of file"),
+        ("book.xlsx -k 3 -o words.xlsx", "already exists"),
+    ],
+)
+def test_a_fault_is_one_plain_line(folder, arguments, message):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    done = run(folder, "cluster", *arguments.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    *progress, fault = done.stderr.splitlines()
+    assert any(words in fault for words in message.split("|"))
+    assert all("..." in line for line in progress)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_help_and_import_load_no_heavy_library(tmp_path):
+    done = run(tmp_path, "cluster", "--help", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "xl_kmeans.settings" in imported
+    assert imported.isdisjoint({"numpy", "numba", "pandas", "openpyxl", "lxml"})
+    assert "--restarts" in done.stdout
+
+
+def test_every_stage_reports_progress(folder):
+    stages = []
+    with watched_by(lambda stage, _fraction: stages.append(stage.split()[0])):
+        xk.cluster_workbook(folder / "book.xlsx", 3)
+    assert list(dict.fromkeys(stages)) == [
+        "Reading",
+        "Clustering",
+        "Searching",
+        "Laying",
+        "Writing",
+    ]
