@@ -60,16 +60,22 @@ def kmeans(data: Any, k: int | None = None, **settings: Any) -> Fit:
 
 
 def read_table(
-    path: FilePath, sheet: str | None = None, range: str | None = None, decimal: str | None = None
+    path: FilePath,
+    sheet: str | None = None,
+    range: str | None = None,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
 ) -> Table:
     """Read a table from an .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.
 
     range is an address, an Excel table or a defined name; without one, the largest table is
-    found. decimal, "." or ",", settles text such as 1,234 where the table itself does not.
+    found. header says whether its first row names the columns, and decimal ("." or ",") how to
+    read text such as 1,234, where the table itself leaves those open.
     """
     from xl_kmeans.files.read import read_file
 
-    return read_file(_path(path), None if sheet is None else str(sheet), range, decimal)
+    return read_file(_path(path), None if sheet is None else str(sheet), range, header, decimal)
 
 
 def cluster_workbook(
@@ -79,6 +85,7 @@ def cluster_workbook(
     *,
     sheet: str | None = None,
     range: str | None = None,
+    header: bool | None = None,
     decimal: str | None = None,
     overwrite: bool = False,
     **settings: Any,
@@ -96,7 +103,9 @@ def cluster_workbook(
         target = beside if output is None else _path(output)
         destination = Destination(target, overwrite, may_rename=output is None, sources=(source,))
         destination.check(host.suffix)
-        fit = kmeans(read_table(source, sheet, range, decimal), k, **settings)
+        fit = kmeans(
+            read_table(source, sheet, range, header=header, decimal=decimal), k, **settings
+        )
         fit.output = fit._save(host, destination)
         fit.notes += host.notes
     return fit

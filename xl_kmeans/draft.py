@@ -34,6 +34,8 @@ class Style:
     fill: str | None = None
     rule: str | None = None
     """The colour of a line under the cell."""
+    divider: str | None = None
+    """The colour of a line to the right of the cell."""
     align: str | None = None
     vertical: str = "center"
     wrap: bool = False
@@ -104,8 +106,11 @@ class Page:
             cell.number_format = style.number_format
             if style.fill:
                 cell.fill = PatternFill("solid", "FF" + style.fill)
-            if style.rule:
-                cell.border = Border(bottom=Side("thin", "FF" + style.rule))
+            if style.rule or style.divider:
+                bottom, right = (
+                    Side("thin", "FF" + c) if c else None for c in (style.rule, style.divider)
+                )
+                cell.border = Border(bottom=bottom, right=right)
             self._style_ids[style] = cell.style_id
         return self._style_ids[style]
 

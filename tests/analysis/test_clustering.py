@@ -76,7 +76,7 @@ def test_order_changes_nothing_and_weights_equal_repeated_rows(seed, scale, metr
 
 @given(
     st.lists(
-        st.tuples(st.floats(-1e300, 1e300), st.floats(-1e300, 1e300)), min_size=1, max_size=12
+        st.tuples(st.floats(-1e240, 1e240), st.floats(-1e240, 1e240)), min_size=1, max_size=12
     ),
     st.integers(1, 4),
     st.sampled_from(SCALES),
@@ -102,6 +102,11 @@ def test_extreme_sizes(size, scale):
     assert extreme.distances / (size if scale == "none" else 1) == pytest.approx(plain.distances)
 
 
+def test_robust_scaling_refuses_what_would_overflow():
+    with pytest.raises(xk.InputError, match="too far from the rest"):
+        xk.kmeans([1e-90, 2e-90, 3e-90, 4e-90, 1e200], 2, scale="robust")
+
+
 def test_given_centres_keep_their_order_and_match_by_name(frame):
     start = pd.DataFrame({"Income": [55e3, 30e3, 90e3], "age": [60, 20, 40]})
     assert xk.kmeans(frame, start=start).labels.tolist()[:3] == [2, 3, 1]
@@ -116,6 +121,43 @@ def test_predict_matches_columns_by_name_or_position(frame):
     assert fit.predict([{"Age": 41, "Income": 89e3}]).tolist() == [2]
     with pytest.raises(xk.InputError, match='no column called "Age"'):
         fit.predict(new[["Income"]])
+
+
+def test_predict_takes_one_row_and_keeps_a_word_in_its_place(frame):
+    fit = xk.kmeans(frame, 3)
+    assert (
+        fit.predict(frame.iloc[1]).tolist()
+        == fit.predict({"Age": 41, "Income": 9e4}).tolist()
+        == [2]
+    )
+    assert fit.predict([41, [2]]).tolist() == [0]
+    assert xk.kmeans([1, 2, 10, 11], 2).predict(["later", 1, 10]).tolist() == [0, 1, 2]
+    numbered = pd.DataFrame([[1, 100], [2, 101], [10, 1], [11, 2]])
+    assert xk.kmeans(numbered, 2).predict(numbered[[1, 0]]).tolist() == [1, 1, 2, 2]
+
+
+def test_a_series_of_weights_follows_its_index():
+    frame = pd.DataFrame({"x": [1, 2, 10, 11], "w": [9, 1, 1, 1]})
+    fit = xk.kmeans(frame[::-1], 2, columns="x", weights=frame.w)
+    assert fit.centres.ravel() == pytest.approx([1.1, 10.5])
+
+
+@pytest.mark.parametrize(
+    ("data", "labels"),
+    [
+        ([pd.Series({"x": 1, "y": 2}), pd.Series({"x": 5, "y": 9})], [1, 2]),
+        ([np.array(1.0), np.array(5.0)], [1, 2]),
+        ([10**400, 1, 5], [0, 1, 2]),
+        ([None, "pending", 1, 5], [0, 0, 1, 2]),
+        (
+            [["Ann", 1, 2, 3], ["Bo", 1.5, 2.5, 3.6], ["Cy", 8.5, 9.5, 7.5], ["Di", 9.5, 8.5, 7.5]],
+            [1, 1, 2, 2],
+        ),
+        (np.ma.masked_equal([1, 0, 5], 0), [1, 0, 2]),
+    ],
+)
+def test_other_forms_of_data_line_up(data, labels):
+    assert xk.kmeans(data, 2).labels.tolist() == labels
 
 
 def test_missing_mean_fills_gaps_but_not_empty_rows():
@@ -207,6 +249,8 @@ def test_a_bad_setting_is_named(frame, arguments, message):
         pd.DataFrame(),
         {"a": 1},
         [[None, None]],
+        [1, 1.7e308],
+        np.array(["2024-01-01"], "datetime64[ns]"),
     ],
 )
 def test_what_is_not_a_table_of_numbers_is_refused(data):

@@ -26,6 +26,7 @@ def test_equals_exhaustive_search(counts, k, metric):
     )
     fit = xk.kmeans(list(counts), k, metric=metric, weights=list(counts.values()))
     assert (fit.sse if metric == "euclidean" else fit.dissimilarity) == pytest.approx(best)
+    assert (fit.predict(list(counts)) == fit.labels).all()
 
 
 def test_equals_the_quadratic_method_on_a_long_column():

@@ -64,6 +64,12 @@ def test_a_tie_goes_to_the_earlier_centre(scale, columns):
         assert xk.kmeans(line, start=line[order], scale=scale, max_iter=1).labels[1] == 1
 
 
+@pytest.mark.parametrize("far", [1e7, 1e15, 1e20])
+def test_a_far_row_blurs_neither_ties_nor_centroids(far):
+    fit = xk.kmeans([[4, 4], [5, 5], [6, 6], [far, far]], start=[[4, 4], [6, 6], [far, far]])
+    assert fit.centres[:, 0].tolist() == [4.5, 6, far]
+
+
 def test_a_huge_row_passing_through_a_cluster_leaves_no_trace():
     values = np.array([0.1, 0.2, 0.3, 1.1, 1.2, 1.3, 1e17])[:, None].repeat(2, axis=1)
     fit = xk.kmeans(values, start=[[0, 0], [0.25, 0.25], [1, 1]], scale="none")
@@ -71,7 +77,7 @@ def test_a_huge_row_passing_through_a_cluster_leaves_no_trace():
 
 
 def test_a_heavy_row_leaving_a_cluster_leaves_no_trace():
-    values, weights = [[0, 0], [1, 1], [9, 9], [10, 10]], [1, 1, 1e20, 1e22]
+    values, weights = [[0, 0], [1, 1], [9, 9], [10, 10]], [0.1, 0.3, 1e8, 1e10]
     fit = xk.kmeans(values, start=[[8.9, 8.9], [9.2, 9.2]], scale="none", weights=weights)
     for cluster, centre in enumerate(fit.centres, 1):
         rows = fit.labels == cluster

@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numba
@@ -33,6 +35,16 @@ def test_the_number_of_threads_changes_no_digit(monkeypatch, settings):
 @needs_shared
 def test_the_number_of_threads_changes_no_digit_of_s1(monkeypatch):
     assert len(answers_by_thread_count(monkeypatch, labelled_set("s1")[0], 15)) == 1
+
+
+def test_a_fit_can_outlive_the_main_thread():
+    script = (
+        "import threading, numpy as np; from xl_kmeans import kmeans\n"
+        "def work():\n  threading.main_thread().join()\n"
+        "  print(kmeans(np.arange(6e4).reshape(-1, 2) ** 2, 3).k)\n"
+        "threading.Thread(target=work).start()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "3\n"
 
 
 def test_fits_can_overlap():

@@ -129,9 +129,14 @@ def test_one_column_of_decimal_commas(tmp_path):
     assert xk.read_table(tmp_path / "a.csv").numbers.ravel().tolist() == [1.5, 2.25, 3, 4.5]
 
 
+def test_stray_quotes_and_long_fields_are_read(tmp_path):
+    (tmp_path / "a.csv").write_text(f'n,x\n"Big" TV,1\n"TV" ,2\n{"w" * 140_000},3\n')
+    assert xk.read_table(tmp_path / "a.csv").numbers[:, 1].tolist() == [1, 2, 3]
+
+
 def test_decimal_settles_what_the_file_does_not(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_text("a;b\n1.250;7\n950;8\n")
+    path.write_text("a;b\n1.250;7\n9.500;8\n")
     with pytest.raises(xk.InputError, match="A2"):
         xk.kmeans(xk.read_table(path), 1)
     assert [xk.read_table(path, decimal=mark).numbers[0, 0] for mark in ".,"] == [1.25, 1250]

@@ -36,7 +36,7 @@ LAYOUTS = {
     "total": [*CLEAN, total("Total", ROWS)],
     "unlabelled total": [*CLEAN, [], total(None, ROWS)],
     "total on top": [HEADER, total("Total", ROWS), *ROWS],
-    "average and total": [*CLEAN, [None, "Average", 42, 58485], total("TOTAL:", ROWS)],
+    "average and total": [*CLEAN, [None, "Average", 42, 58486], total("TOTAL:", ROWS)],
     "subtotals": [
         HEADER,
         *ROWS[:9],
@@ -44,6 +44,26 @@ LAYOUTS = {
         *ROWS[9:],
         total("B Total", ROWS[9:]),
         total("Grand Total", ROWS),
+    ],
+    "report details": [["Report: Sales", "By: Office", "Date: May", "Page: one"], *CLEAN],
+    "total with a ratio": [*CLEAN, [None, "Total company", 42.0, total("", ROWS)[3]]],
+    "unlabelled total of one column": [*CLEAN, [None, None, None, total("", ROWS)[3]]],
+    "mean and deviation": [
+        *CLEAN,
+        [None, "Mean", 42, 58485.6],
+        [None, "SD", *np.std([row[2:] for row in ROWS], axis=0).round(1)],
+    ],
+    "pivot": [
+        HEADER,
+        total("North", ROWS[:9]),
+        *ROWS[:9],
+        total("South", ROWS[9:]),
+        *ROWS[9:],
+        total("Grand Total", ROWS),
+    ],
+    "named table beside": [
+        [*row, None, *(["Item", "Price"] if at == 0 else [f"i{at}", at**1.5])]
+        for at, row in enumerate(CLEAN)
     ],
     "small table below": [*CLEAN, [], ["Rate", "Limit"], [1.5, 2], [2.5, 3]],
     "small table beside": [
@@ -77,10 +97,64 @@ def test_a_word_alone_does_not_make_a_total(word):
     assert xk.kmeans([*rows, [word, 4]], 2).labels.all()
 
 
-def test_years_can_be_a_header(tmp_path):
-    rows = [["Country", 2020, 2021], ["A", 1.5, 2], ["B", 3, 4], ["C", 5, 9]]
-    table = xk.read_table(write_book(tmp_path / "a.xlsx", {"Data": rows}))
-    assert (table.names, len(table)) == (["Country", "2020", "2021"], 3)
+def read(tmp_path, rows, finish=None, **place):
+    return xk.read_table(write_book(tmp_path / "a.xlsx", {"Data": rows}, finish), **place)
+
+
+BODY = [[f"p{i}", i * i % 7, 3 * i % 11, 20 - i, i % 4] for i in range(12)]
+NAMES = ["Name", "a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["Name", 2020, 2021, 2022, 2023]],
+        [["Name", 202411, 202412, 202501, 202502]],
+        [["Name", 400, 450, 500, 550]],
+        [["Name", 1, 2, 3, 4]],
+        [["Name", "Area", "Staff", 2022, 2023]],
+        [[None, "Revenue", None, "Cost"], ["Name", 2022, 2023, 2022, 2023]],
+    ],
+)
+def test_numbers_can_be_a_header(tmp_path, top):
+    table = read(tmp_path, [*top, *BODY])
+    assert (table.names[:3], len(table)) == (list(map(str, top[-1][:3])), 12)
+    assert "--no-header" in table.notes[0]
+
+
+def test_the_user_has_the_last_word_on_the_header(tmp_path):
+    rows = [["Name", 7, 30, 90, 365], *BODY]
+    assert "--header" in read(tmp_path, rows).notes[0]
+    assert read(tmp_path, rows, header=True).names == ["Name", "7", "30", "90", "365"]
+    assert len(read(tmp_path, [["Name", 1, 2, 3, 4], *BODY], header=False)) == 13
+
+
+ABSENT = ["Tom", "absent", "sick", "pending", "absent"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "left_out"),
+    [
+        ([ABSENT, *BODY], 1),
+        ([*BODY[:6], ["Bob"], ABSENT, *BODY[6:]], 2),
+        ([*BODY[:6], [], ABSENT, *BODY[6:]], 1),
+        ([*BODY, [], ["Ann", 1, 2], ["Bo", 3, 4]], 2),
+        ([*BODY, ["Ann"], ["Bo"]], 2),
+        ([*BODY[:11], ["Max", 2, 3, 4, 1]], 0),
+    ],
+)
+def test_every_real_row_is_clustered_or_listed(tmp_path, rows, left_out):
+    fit = xk.kmeans(read(tmp_path, [NAMES, *rows]), 2)
+    assert (fit.columns, fit.sizes.sum(), (fit.labels == 0).sum()) == (NAMES[1:], 12, left_out)
+
+
+def test_an_excel_table_is_taken_as_it_is_declared(tmp_path):
+    def declare(book):
+        columns = [{"header": name} for name in NAMES]
+        book.worksheets()[0].add_table("A1:E14", {"columns": columns, "total_row": True})
+
+    rows = [[*row, 9.5] for row in [NAMES, *BODY, [None, 99, 98, 97, 96]]]
+    assert read(tmp_path, rows, declare).source.area.address() == "A1:E13"
 
 
 @pytest.mark.parametrize(

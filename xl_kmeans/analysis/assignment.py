@@ -55,7 +55,7 @@ class Assignment:
     @cached_property
     def centres(self) -> Floats:
         """(k, columns): the centroids in the user's units, as an array."""
-        in_user_units = self.space.in_user_units(self._centres, self._members)
+        in_user_units = self.space.centroids(self._centres, self._members)
         return frozen(in_user_units[np.argsort(self._numbers)])
 
     @property

@@ -25,7 +25,7 @@ class Clustering(Assignment):
         answer = solution.answer
         numbers = np.arange(1, len(answer.centres) + 1, dtype=np.int64)
         if not settings.has_given_centres:
-            numbers[_ascending(space.in_user_units(answer.centres, answer.labels))] = numbers.copy()
+            numbers[_ascending(space.centroids(answer.centres, answer.labels))] = numbers.copy()
         super().__init__(space, answer.centres, answer.labels, numbers)
         self.settings = settings
         self._solution = solution
@@ -69,7 +69,7 @@ class Clustering(Assignment):
         points = self.space.points
         everyone = np.zeros(len(points), np.uint32)
         return np.asarray(
-            self.space.in_user_units(centres_of(points, everyone, self._centres[:1]), everyone)[0]
+            self.space.centroids(centres_of(points, everyone, self._centres[:1]), everyone)[0]
         )
 
     @property

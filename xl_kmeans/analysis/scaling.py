@@ -1,6 +1,6 @@
 """Between the user's units and the space in which distances are measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,16 @@ class Scaling:
         scaled = np.empty(values.shape)
         rescale(np.ascontiguousarray(values), self.origin, self.unit, scaled)
         return scaled
+
+    def from_amid(self, values: Floats) -> "Scaling":
+        """The same distances, from an origin among the rows.
+
+        An outlier drags the mean far off, and measuring from there would round the rest together.
+        """
+        if self.origin is None or self.method in ("none", "log"):
+            return self
+        some = np.sort(values[:: len(values) // 100 + 1], axis=0)
+        return replace(self, origin=some[len(some) // 2].copy())
 
     def undo(self, scaled: Floats) -> Floats:
         values = scaled

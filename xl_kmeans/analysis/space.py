@@ -1,5 +1,6 @@
 """A table's rows as points for the engine, and the way back to rows and to the user's units."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,12 @@ from numpy.typing import NDArray
 
 from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
+from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.cells import Kind, Mask, Positions
 from xl_kmeans.tables.measures import Measures, column_values
 from xl_kmeans.tables.table import Table
@@ -25,6 +27,8 @@ class Space:
     measures: Measures
     scaling: Scaling
     points: Points
+    unscaled: Points | None
+    """The same points in the user's units, unless a logarithm or the cosine bends the space."""
     point_of_row: Positions | None
     """For each row of the table its point, or -1 if it is left out. None if they are the same."""
     lengths: Floats | None
@@ -45,6 +49,14 @@ class Space:
         unit = 1.0 if metric is Metric.COSINE else self.scaling.distance_unit
         return metric.distances(costs) if unit == 1 else metric.distances(costs) * unit
 
+    def centroids(self, centres: Floats, labels: Indices) -> Floats:
+        """Clusters' centres in the user's units, from the user's own numbers where they can be."""
+        if self.unscaled is None:
+            return self.in_user_units(centres, labels)
+        member = np.empty(len(centres), np.intp)
+        member[labels] = np.arange(len(labels))
+        return centres_of(self.unscaled, labels, anchors=self.unscaled.values[member])
+
     def in_user_units(self, centres: Floats, labels: Indices) -> Floats:
         if self.lengths is not None:
             # A direction has no units until it is given the mean length of its cluster's rows.
@@ -59,21 +71,18 @@ class Space:
             scaled = self.scaling.apply(values)
             if self.points.metric is Metric.COSINE:
                 scaled = _to_directions(scaled)[0]
-            return scaled, np.isfinite(np.einsum("ij,ij->i", scaled, scaled))
+            return scaled, np.abs(scaled).max(axis=1, initial=0) < SAFE_SIZES[1] * 1e20
 
     def matching_values(self, data: Any, what: str) -> Floats:
         """Other rows' values in our columns, matched by name or else by position."""
         width = len(self.measures.columns)
-        other = as_table(data)
-        is_flat = isinstance(data, list | tuple | np.ndarray) and np.ndim(data[:1]) == 1
-        if is_flat and width > 1 and len(other.names) == 1:
-            other = as_table([list(data)])
+        other = self._as_rows(data)
         by_name = [other.named(name) for name in self.names]
-        if other.has_header and self.table.has_header:
-            absent = [quoted(n) for n, at in zip(self.names, by_name, strict=True) if at is None]
-            if absent:
-                raise InputError(f"{what} has no column called {listed(absent)}.")
+        absent = [quoted(name) for name, at in zip(self.names, by_name, strict=True) if at is None]
+        if not absent:
             return column_values(other, [at for at in by_name if at is not None])
+        if other.has_header and self.table.has_header:
+            raise InputError(f"{what} has no column called {listed(absent)}.")
         if len(other.names) == width:
             return column_values(other, range(width))
         if len(other.names) == len(self.table.names):
@@ -82,6 +91,25 @@ class Space:
             f"{what} has {counted(len(other.names), 'column')}, but needs {width}: "
             f"{listed(self.names)}."
         )
+
+    def _as_rows(self, data: Any) -> Table:
+        """As as_table, but one row may come alone, and only our own names make a header."""
+        is_named_row = (
+            is_pandas(data)
+            and data.ndim == 1
+            and len(self.names) > 1
+            and set(self.names) <= set(map(str, data.index))
+        )
+        if is_named_row or (isinstance(data, Mapping) and not any(map(np.ndim, data.values()))):
+            return as_table([data])
+        table = as_table(data)
+        if not isinstance(data, list | tuple | np.ndarray):
+            return table
+        if len(self.names) > 1 and len(table.names) == 1 and np.ndim(data[0]) == 0:
+            return as_table([list(data)], has_header=False)
+        if table.has_header and all(self.table.named(name) is None for name in table.names):
+            return as_table(data, has_header=False)
+        return table
 
     def holds_dates(self, at: int) -> bool:
         mixed = self.table.mixed.get(self.measures.columns[at])
@@ -105,7 +133,13 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
     )
     scaling = fit_scaling(values, weights, settings.scale, is_moderate)
+    if metric is not Metric.COSINE:
+        scaling = scaling.from_amid(values)
     scaled, lengths = scaling.apply(values), None
+    if settings.scale == "robust":  # the one scaling that sets no bound on an outlier
+        for at in np.flatnonzero(np.abs(scaled).max(axis=0) > SAFE_SIZES[1])[:1]:
+            name = quoted(table.names[measures.columns[at]])
+            raise InputError(f"{name} has a value too far from the rest for scale=robust.")
     if metric is Metric.COSINE:
         scaled, weights, lengths, merged_place = _merge_directions(scaled, weights)
         place = merged_place if place is None else merged_place[place]
@@ -119,7 +153,9 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         point_of_row = np.full(len(table), -1)
         point_of_row[measures.usable] = np.arange(len(scaled)) if place is None else place
     points = Points(scaled, weights, metric)
-    return Space(table, measures, scaling, points, point_of_row, lengths, notes)
+    is_bent = metric is Metric.COSINE or settings.scale == "log"
+    unscaled = None if is_bent else Points(values, weights, metric)
+    return Space(table, measures, scaling, points, unscaled, point_of_row, lengths, notes)
 
 
 def _to_directions(scaled: Floats) -> tuple[Floats, Floats]:

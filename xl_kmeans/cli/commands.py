@@ -68,6 +68,14 @@ def cluster(
         str | None,
         _text_option("RANGE", "Cells (A1:D200), an Excel table or a defined name.", "--range"),
     ] = None,
+    header: Annotated[
+        bool | None,
+        typer.Option(
+            "--header/--no-header",
+            help="Whether the first row names the columns. Left out: worked out from the cells.",
+            show_default=False,
+        ),
+    ] = None,
     decimal: Annotated[
         str | None,
         _text_option(
@@ -88,6 +96,7 @@ def cluster(
             output,
             sheet=sheet,
             range=cells,
+            header=header,
             decimal=decimal,
             overwrite=force,
             **settings,

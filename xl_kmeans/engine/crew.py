@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import helper
-from xl_kmeans.engine.threads import pool, thread_limit
+from xl_kmeans.engine.threads import offer, thread_limit
 
 Board = NDArray[np.int64]
 """A row for each counter, then for each chunk. Rows are a cache line wide, to keep them apart."""
@@ -41,9 +41,7 @@ class Crew:
         self._board[_DISMISSED, 0] = 0
         for first, visit in self._helpers.items():
             if visit is None or visit.done():
-                self._helpers[first] = pool().submit(
-                    self._task, self._board, first, *self._arguments
-                )
+                self._helpers[first] = offer(self._task, self._board, first, *self._arguments)
         self._task(self._board, 0, *self._arguments)
 
     def dismiss(self) -> None:

@@ -105,7 +105,8 @@ class _State:
         """Put the first centre that has no rows on the row that is worst served."""
         self.crew.dismiss()
         costs = own_costs(self.points, self.labels, self.centres)
-        if costs.max() == 0:
+        # Each repair lowers a finite total, so repairs come to an end.
+        if not 0 < costs.max() < np.inf:
             raise TooFewDistinctRowsError
         # Among rows that are equally far, the values choose, so the order of the rows does not.
         worst = self.points.values[costs >= costs.max() * CLEARLY_LESS]

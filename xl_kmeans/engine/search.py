@@ -6,7 +6,6 @@ import numpy as np
 
 from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.distance import own_costs
 from xl_kmeans.engine.exact import exact_labels
 from xl_kmeans.engine.lloyd import Run, lloyd
 from xl_kmeans.engine.points import Metric, Points
@@ -72,9 +71,8 @@ def _better(holder: Run, challenger: Run) -> Run:
 def _exact(points: Points, k: int, upper_bound: float) -> Run:
     labels = exact_labels(points, k, upper_bound)
     firsts = points.values[np.searchsorted(labels, np.arange(k, dtype=labels.dtype))]
-    centres = centres_of(points, labels, firsts)
-    costs = own_costs(points, labels, centres)
-    run = Run(labels, centres, costs, points.total(costs), converged=True, start=centres, path=[])
+    # This changes no total, but gives a row that is midway to the earlier centre, as predict does.
+    run = lloyd(points, centres_of(points, labels, firsts), _FINAL_ITERATIONS)
     # The method is only as precise as the bound is tight.
     is_loose = 0 < run.total < upper_bound / 1e3
     return _better(run, _exact(points, k, run.total)) if is_loose else run

@@ -9,7 +9,7 @@ end the process after a fork (GNU OpenMP) or when two fits overlap (its work que
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -40,12 +40,20 @@ def thread_limit() -> int:
 
 
 @cache
-def pool() -> ThreadPoolExecutor:
+def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="xl_kmeans")
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=pool.cache_clear)
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def offer(task: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    """Offer a task to another thread. Callers never rely on its being taken up."""
+    try:
+        return _pool().submit(task, *arguments)
+    except RuntimeError:  # the main thread has ended, and the pool with it
+        return Future()
 
 
 def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -> list[Any]:
@@ -54,9 +62,9 @@ def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -
     if threads <= 1:
         return [task(0, pieces, *arguments)]
     own, *shared = pairwise(pieces * thread // threads for thread in range(threads + 1))
-    offers = [pool().submit(task, *run, *arguments) for run in shared]
+    offers = [offer(task, *run, *arguments) for run in shared]
     results = [task(*own, *arguments)]
-    for run, offer in zip(shared, offers, strict=True):
+    for run, offered in zip(shared, offers, strict=True):
         # Taking back what no thread has started means that a busy pool can never block us.
-        results.append(task(*run, *arguments) if offer.cancel() else offer.result())
+        results.append(task(*run, *arguments) if offered.cancel() else offered.result())
     return results

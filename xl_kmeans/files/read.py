@@ -15,7 +15,8 @@ from xl_kmeans.sheet_names import earlier_results
 from xl_kmeans.tables.addresses import Area, on_sheet, parse_area, split_reference
 from xl_kmeans.tables.build import table_from_grid
 from xl_kmeans.tables.grid import Grid
-from xl_kmeans.tables.layout import Layout, find_tables, whole_grid
+from xl_kmeans.tables.header import is_figure
+from xl_kmeans.tables.layout import Layout, declared_table, find_tables, whole_grid
 from xl_kmeans.tables.table import Source, Table
 from xl_kmeans.wording import listed, quoted
 
@@ -26,6 +27,7 @@ class _Found(NamedTuple):
     layout: Layout
     others: list[str]
     """Where the tables that were passed over are."""
+    is_declared: bool = False
 
 
 def check_kind(path: Path) -> None:
@@ -36,7 +38,9 @@ def check_kind(path: Path) -> None:
         )
 
 
-def read_file(path: Path, sheet: str | None, cells: str | None, decimal: str | None) -> Table:
+def read_file(
+    path: Path, sheet: str | None, cells: str | None, header: bool | None, decimal: str | None
+) -> Table:
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal must be "." or ",", not {quoted(decimal)}.')
     check_kind(path)
@@ -47,14 +51,32 @@ def read_file(path: Path, sheet: str | None, cells: str | None, decimal: str | N
     else:
         with open_spreadsheet(path) as book:
             found = _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
-    table = table_from_grid(found.grid, found.layout, bool(cells), decimal)
-    source = Source(path.absolute(), found.sheet, found.layout.area(found.grid))
+    layout = found.layout if header is None else found.layout.with_header(bool(header))
+    table = table_from_grid(found.grid, layout, True, bool(cells), decimal)
+    source = Source(path.absolute(), found.sheet, layout.area(found.grid))
+    if header is None and not found.is_declared:
+        table.notes.extend(_doubts_about_header(found.grid, layout))
     if found.others:
         table.notes.append(
             f"Used the table in {_where(source.sheet, source.area)}. There are also numbers "
             f"in {listed(found.others, most=5)}: give a sheet or a range to use those."
         )
     return replace(table, source=source)
+
+
+def _doubts_about_header(grid: Grid, layout: Layout) -> list[str]:
+    row = grid.top + layout.top + 1
+    if layout.header is None:
+        return [
+            f"No header was found, so row {row} is data. If it is the header, say --header "
+            "(header=True in Python)."
+        ]
+    if is_figure(grid.kinds[layout.header, layout.columns]).any():
+        return [
+            f"Row {row} was taken as the header. If it is data, say --no-header "
+            "(header=False in Python)."
+        ]
+    return []
 
 
 def _where(sheet: str | None, area: Area) -> str:
@@ -71,7 +93,7 @@ def _from_text(path: Path, sheet: str | None, cells: str | None) -> tuple[_Found
         if area is None:
             raise InputError(f"The range {quoted(cells)} is not an address such as A1:D200.")
         return _within(None, text.grid, area), text.decimal
-    found = _largest(None, text.grid)
+    found = _largest(None, text.grid, [])
     if found is None:
         raise InputError(f"There are no numbers to cluster in {path.name}.")
     text.check_widths(found.layout, path.name)
@@ -88,7 +110,9 @@ def _from_sheets(book: Spreadsheet, sheet: str | None) -> _Found:
     for sheets in choices:
         best, others = None, []
         # Data comes before the summaries made from it, but after a cover sheet's few numbers.
-        for found in filter(None, (_largest(name, book.grid(name)) for name in sheets)):
+        for found in filter(
+            None, (_largest(name, book.grid(name), book.tables(name)) for name in sheets)
+        ):
             if best is None or found.layout.size(found.grid) > 2 * best.layout.size(best.grid):
                 best, passed_over = found, best
             else:
@@ -101,10 +125,14 @@ def _from_sheets(book: Spreadsheet, sheet: str | None) -> _Found:
     raise InputError(f"There are no numbers to cluster {where} {book.path.name}.")
 
 
-def _largest(sheet: str | None, grid: Grid) -> _Found | None:
-    tables = find_tables(grid)
+def _largest(sheet: str | None, grid: Grid, named: list[NamedRange]) -> _Found | None:
+    layouts = (
+        declared_table(grid, each.area, bool(each.has_header)) for each in named if each.area
+    )
+    declared = list(filter(None, layouts))
+    tables = find_tables(grid, declared)
     others = [_where(sheet, layout.area(grid)) for layout in tables[1:]]
-    return _Found(sheet, grid, tables[0], others) if tables else None
+    return _Found(sheet, grid, tables[0], others, tables[0] in declared) if tables else None
 
 
 def _from_range(book: Spreadsheet, sheet: str | None, cells: str) -> _Found:
@@ -133,7 +161,7 @@ def _from_range(book: Spreadsheet, sheet: str | None, cells: str) -> _Found:
 
 
 def _named(book: Spreadsheet, name: str, sheet: str | None) -> NamedRange:
-    known = book.named_ranges()
+    known = book.named_ranges
     matches = [each for each in known if each.name.casefold() == name.strip().casefold()]
     for scope in (sheet, None):
         for match in matches:
@@ -157,8 +185,4 @@ def _within(sheet: str | None, grid: Grid, area: Area, has_header: bool | None =
     grid = grid.within(area)
     if not grid.kinds.any():
         raise InputError(f"There are no numbers to cluster: {_where(sheet, area)} is empty.")
-    if has_header is None:
-        return _Found(sheet, grid, whole_grid(grid, typed=True), [])
-    rows, columns = grid.kinds.shape
-    layout = Layout(0 if has_header else None, range(has_header, rows), np.arange(columns))
-    return _Found(sheet, grid, layout, [])
+    return _Found(sheet, grid, whole_grid(grid, True, has_header), [], has_header is not None)

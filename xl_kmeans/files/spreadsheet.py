@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,7 @@ class Spreadsheet:
             f"It has {listed([quoted(sheet) for sheet in self.sheets], most=20)}."
         )
 
+    @cached_property
     def named_ranges(self) -> list[NamedRange]:
         with reading(self.path):
             if self._xml:
@@ -50,6 +52,16 @@ class Spreadsheet:
                 return list(xls_names(self.path))
             is_ods = self.path.suffix.lower() == ".ods"
             return list(ods_names(self._package) if is_ods else xlsb_names(self._package))
+
+    def tables(self, sheet: str) -> list[NamedRange]:
+        """The Excel tables on a sheet."""
+        if self.path.suffix.lower() in (".xls", ".ods"):
+            return []
+        return [
+            each
+            for each in self.named_ranges
+            if each.sheet == sheet and each.has_header is not None
+        ]
 
     def grid(self, sheet: str) -> Grid:
         with reading(self.path), ThreadPoolExecutor(1) as pool:

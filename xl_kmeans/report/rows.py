@@ -17,6 +17,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.report import formats, theme
 from xl_kmeans.report.formats import Format
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area
+from xl_kmeans.tables.build import row_names
 from xl_kmeans.tables.cells import Cells, Kind
 from xl_kmeans.tables.table import distinct_names
 
@@ -37,8 +38,8 @@ def write_rows(page: Page, fit: Clustering) -> None:
     table = fit.table
     names = list(table.names)
     columns = [_source_column(fit, at) for at in range(len(names))]
-    if table.row_names:
-        title, cells = table.row_names
+    if index := row_names(table):
+        title, cells = index
         names = [distinct_names([*names, title], count())[-1], *names]
         columns.insert(0, _Column(cells, _text_format(cells), "left"))
     names += _result_names(names)

@@ -28,9 +28,9 @@ from xl_kmeans.wording import counted, listed, shortened
 
 _LEFT, _FIRST_MEASURE = 1, 4
 _MEASURES_BESIDE_CHART = 5
-_CHART_COLUMNS, _CHART_ROWS = 6, 19
+_CHART_COLUMNS, _CHART_ROWS = 7, 19
 _MOST_DRAWN = 2_000
-_WIDTH = 14
+_WIDTH = 12
 # A column is singled out only if this much more of its variance is explained than of another's.
 _CLEAR_LEAD = 0.1
 
@@ -264,6 +264,8 @@ def _write_all_columns(page: Page, row: int, gap: int, fit: Clustering) -> int:
             page.put(line, _LEFT + 1, None, BODY)
             share = fit.variance_explained_by_column[column.at]
             page.put(line, _LEFT + 2, share, _QUIET_SHARE)
+            if band[-1][1] > gap:
+                page.put(line, gap, None, BODY)
             cells = column.cells(fit.centres[:, column.at])
             for at, place in band:
                 page.put(line, place, cells[at], figures(column.format.code))

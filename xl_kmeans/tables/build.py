@@ -11,7 +11,8 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
 from xl_kmeans.tables.grid import Grid, rectangle
-from xl_kmeans.tables.layout import Layout, number_columns, whole_grid
+from xl_kmeans.tables.header import number_columns
+from xl_kmeans.tables.layout import Layout, whole_grid
 from xl_kmeans.tables.spelling import Spelling, read_text
 from xl_kmeans.tables.table import Mixed, Table, distinct_names, tidy_name
 from xl_kmeans.tables.totals import total_rows
@@ -21,34 +22,43 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_table(data: Any) -> Table:
+UNKNOWN_MARK = ".,"
+
+
+def as_table(data: Any, has_header: bool | None = None) -> Table:
     """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
     if isinstance(data, Table):
         return data
     if isinstance(data, str | bytes | PathLike):
         raise InputError("The data is text, not a table. To read a file, use xk.read_table(path).")
-    if isinstance(data, Mapping) or _is_pandas(data):
+    if isinstance(data, Mapping) or is_pandas(data):
         return _from_pandas(data)
+    if hasattr(data, "toarray"):
+        raise InputError("The data is a sparse matrix. Pass data.toarray() instead.")
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         raise InputError("The data must be a table of rows and columns, or a list of numbers.")
     if isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and not np.ma.is_masked(data):
         numbers = np.array(data if data.ndim == 2 else data[:, None], np.float64, order="C")
         columns = range(numbers.shape[1])
         return _of_numbers(distinct_names([None] * len(columns), columns), numbers, False)
-    items = data.tolist() if isinstance(data, np.ndarray) else data
-    rows = [item if isinstance(item, list | tuple | np.ndarray) else (item,) for item in items]
-    if rows and all(len(row) == 1 and isinstance(row[0], Mapping) for row in rows):
-        return _from_pandas([row[0] for row in rows])
-    grid = Grid.of(rectangle(rows))
-    return table_from_grid(grid, whole_grid(grid, typed=False), keep_places=True)
+    if isinstance(data, np.ndarray) and (data.dtype.kind in "mM" or data.dtype.names):
+        return _from_pandas(data)
+    items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
+    if items and all(isinstance(item, Mapping) or is_pandas(item) for item in items):
+        return _from_pandas(items)
+    grid = Grid.of(
+        rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
+    )
+    return table_from_grid(grid, whole_grid(grid, False, has_header), typed=False, keep_places=True)
 
 
 def table_from_grid(
-    grid: Grid, layout: Layout, keep_places: bool, decimal: str | None = None
+    grid: Grid, layout: Layout, typed: bool, keep_places: bool, decimal: str | None = None
 ) -> Table:
     """With keep_places, rows that are not data stay in the table, so that results line up.
 
-    decimal is the mark to assume where the table's own numbers do not show one.
+    typed says that the cells come from a sheet. decimal is the mark to assume where the table's
+    own numbers do not show one; UNKNOWN_MARK assumes neither.
     """
     rows = np.arange(layout.rows.start, layout.rows.stop)
     part = np.s_[layout.rows.start : layout.rows.stop, layout.columns]
@@ -57,7 +67,7 @@ def table_from_grid(
     ambiguous = _settle_decimal_marks(cells, spellings, numbers, decimal)
 
     headers = np.full(len(layout.columns), None)
-    not_data, notes = total_rows(cells, kinds, numbers), []
+    not_data, notes = total_rows(cells, kinds, numbers, typed), list(layout.notes)
     if layout.header is not None:
         headers = grid.cells[layout.header, layout.columns]
         wordy = np.flatnonzero(~(kinds == Kind.NUMBER).any(axis=1))
@@ -98,7 +108,13 @@ def _begins_with_units(kinds: Codes) -> bool:
     """Is the first row a second line of the header, with words over most columns of numbers?"""
     over_numbers = kinds[:1, number_columns(kinds)].ravel()
     words = (over_numbers == Kind.TEXT).sum()
-    return bool(words > 1 and 2 * words >= len(over_numbers) and Kind.NUMBER not in kinds[0])
+    has_row_name = (kinds[:1] == Kind.TEXT).sum() > words
+    return bool(
+        words > 1
+        and 2 * words >= len(over_numbers)
+        and Kind.NUMBER not in kinds[0]
+        and not has_row_name
+    )
 
 
 def _only_floats(cells: Cells, kinds: Codes) -> bool:
@@ -148,7 +164,7 @@ def _of_numbers(names: list[str], numbers: Floats, has_header: bool) -> Table:
     return table
 
 
-def _is_pandas(data: Any) -> bool:
+def is_pandas(data: Any) -> bool:
     # pandas is slow to import, and whoever holds a DataFrame has already imported it.
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
@@ -181,10 +197,15 @@ def _from_pandas(data: Any) -> Table:
             table.mixed[column] = _mixed(*parts)
             if isinstance(dtypes[column], pd.CategoricalDtype):
                 table.mixed[column] = replace(table.mixed[column], has_codes=True)
-    if isinstance(frame.index, pd.RangeIndex):
-        return table
-    index = frame.index.to_flat_index()
-    return replace(table, row_names=(tidy_name(index.name) or "Index", _objects(index)))
+    return replace(table, index=frame.index)
+
+
+def row_names(table: Table) -> tuple[str, Cells] | None:
+    """The title and values of a DataFrame's index, unless that only counts from 0."""
+    if table.index is None or np.array_equal(table.index, np.arange(len(table))):
+        return None
+    index = table.index.to_flat_index()
+    return tidy_name(index.name) or "Index", _objects(index)
 
 
 def _objects(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:

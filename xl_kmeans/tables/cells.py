@@ -35,6 +35,9 @@ class Kind:
 class Unstored:
     """Stands in a cell whose formula has no stored result."""
 
+    def __str__(self) -> str:
+        return ""
+
 
 _KINDS: list[tuple[type | tuple[type, ...], int]] = [
     (type(None), Kind.BLANK),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from operator import methodcaller
 from typing import Any
 
@@ -60,7 +61,10 @@ def _classify(cells: Cells, kinds: Codes, numbers: Floats, spellings: Codes) -> 
     kind_by_type = {each: kind_of(each) for each in set(types)}
     kinds[:] = np.frombuffer(bytes(map(kind_by_type.__getitem__, types)), np.uint8)
     is_number = kinds == Kind.NUMBER
-    numbers[is_number] = cells[is_number].astype(np.float64)
+    try:
+        numbers[is_number] = cells[is_number].astype(np.float64)
+    except OverflowError:
+        numbers[is_number] = [float(Decimal(str(cell))) for cell in cells[is_number]]
     kinds[is_number & np.isnan(numbers)] = Kind.BLANK
 
     at = np.flatnonzero(kinds == Kind.TEXT)

@@ -1,5 +1,6 @@
 """The numbers to cluster: the chosen columns of the usable rows, with notes on all the rest."""
 
+import datetime as dt
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,14 +10,15 @@ import numpy as np
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
 from xl_kmeans.tables.roles import Role, column_roles
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed, quoted
 
 _CELLS_NAMED = 20
-_WEIGHT_RANGE = 1e-30, 1e30
+# Beyond these, sums lose the lighter rows or overflow.
+_WEIGHT_RANGE, _WEIGHT_RATIO, _LARGEST_VALUE = (1e-30, 1e30), 1e12, 1e250
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,12 @@ def select_measures(table: Table, settings: Settings) -> Measures:
         found = [column for name in settings.columns for column in table.find(name, "columns")]
         columns = list(dict.fromkeys(found))
     values = column_values(table, columns)
+    if not math.isfinite(table.magnitude):
+        for row, at in np.argwhere(np.abs(values) > _LARGEST_VALUE)[:1]:
+            raise InputError(
+                f"The number in {table.place(row, columns[at])} is too large to cluster: "
+                f"the limit is {_LARGEST_VALUE:g}."
+            )
     if weights is None and settings.missing == "skip" and not table.gaps[columns].any():
         return Measures(columns, values, None, None, None, notes)
 
@@ -106,9 +114,9 @@ def column_values(table: Table, columns: Sequence[int]) -> Floats:
 
 
 def _as_number(cell: Any) -> float:
-    if isinstance(cell, str | bool | np.bool_):
-        return {"true": 1.0, "false": 0.0}.get(str(cell).strip().lower(), math.nan)
-    return serial_number(cell)
+    if isinstance(cell, dt.date | dt.time | dt.timedelta):
+        return serial_number(cell)
+    return {"true": 1.0, "false": 0.0}.get(str(cell).strip().lower(), math.nan)
 
 
 def _require_readable(table: Table, column: int) -> None:
@@ -158,6 +166,13 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
     if isinstance(setting, str | int):
         holder, columns = table, table.find(str(setting), "weights")
     else:
+        if is_pandas(setting) and table.index is not None and not setting.index.equals(table.index):
+            if not (setting.index.is_unique and table.index.isin(setting.index).all()):
+                raise InputError(
+                    "The index of weights does not match the data's. Pass weights.to_numpy() "
+                    "to match by position."
+                )
+            setting = setting.reindex(table.index)
         holder = as_table(setting if np.iterable(setting) else [setting])
         columns = list(range(len(holder.names)))
     if len(columns) != 1 or len(holder) != len(table):
@@ -170,6 +185,11 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
         where = table.place(row, columns[0]) if holder is table else f"row {table.row_number(row)}"
         rule = "negative" if weights[row] < 0 else f"below {low:g} or above {high:g}"
         raise InputError(f"weights cannot be {rule}, but {where} has {weights[row]:g}.")
+    positive = weights[weights > 0]
+    if len(positive) and positive.max() > _WEIGHT_RATIO * positive.min():
+        raise InputError(
+            f"The largest of the weights can be at most {_WEIGHT_RATIO:g} times the smallest."
+        )
     return weights, columns[0] if holder is table else None
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from xl_kmeans.tables.cells import Floats, Kind
+from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.table import Table
 
 
@@ -32,7 +32,7 @@ _ENTITY = (
 )
 _CODE_HEADER = re.compile(
     # Whatever else the header says.
-    r"(?:.* )?(?:id|ids|uid|uuid|sku|zip|postcode|isbn|ssn)(?: .*)?"
+    r"(?:.* )?(?:id|ids|uid|uuid|sku|zip|postcode|isbn|ssn|ean|upc|plz)(?: .*)?"
     rf"|(?:{_ENTITY}) ?(?:id|no|nr|num|number|code|key)"
     # As its last word, unless that follows "per" or the like: "Visits per channel".
     r"|(?!.*\b(?:per|by|in|of|from|for|to)\b)(?:.* )?(?:code|key|region|channel|label|cluster|class"
@@ -40,6 +40,7 @@ _CODE_HEADER = re.compile(
     r"(?: \d+)?"
     rf"|(?:.* )?(?:{_ENTITY}|booking|roll|reference|ref|batch|lot|part|room) (?:number|#)"
     # As the whole header.
+    r"|customer|client|account|invoice|employee|student|patient|member|user|postal"
     r"|#|index|idx|row|rank|target|state|country|department|dept|store|branch|species"
     r"|year|yr|month|quarter|week|day|weekday|day of (?:the )?(?:week|month|year)"
 )
@@ -91,7 +92,14 @@ def _role(table: Table, column: int) -> Role:
     name = table.names[column]
     if _names_a_code(name) or (low >= 1800 and high <= 2200 and "year" in _words(name).split()):
         return Role.CODE
-    return Role.COUNTER if _counts_rows(values, float(high) - float(low)) else Role.MEASURE
+    # A saved DataFrame's index has no header, and can be told however short it is.
+    is_index = (
+        table.has_header and column == 0 and low == 0 and name.startswith(("Column ", "Unnamed"))
+    )
+    if len(values) < _FEWEST_COUNTED_ROWS and not is_index:
+        return Role.MEASURE
+    counts_rows = float(high) - float(low) == len(values) - 1 == len(np.unique(values)) - 1
+    return Role.COUNTER if counts_rows else Role.MEASURE
 
 
 def _words(name: str) -> str:
@@ -101,8 +109,3 @@ def _words(name: str) -> str:
 
 def _names_a_code(name: str) -> bool:
     return bool(_CODE_HEADER.fullmatch(_words(name)))
-
-
-def _counts_rows(values: Floats, span: float) -> bool:
-    rows = len(values)
-    return rows >= _FEWEST_COUNTED_ROWS and span == rows - 1 and len(np.unique(values)) == rows

@@ -50,6 +50,7 @@ _ERROR = re.compile(r"#(?:N/A|NAME\?|DIV/0!|GETTING_DATA|[A-Z]+!)|[-+]?INF(?:INI
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:.+Z APM-]+)?")
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 _CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
 _DECORATED = re.compile(
     rf"(?P<lead>(?:[-+( ]|{_CURRENCY})*)"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?P<exponent>[eE][-+]?[0-9]+)?"
@@ -89,6 +90,8 @@ def read_text(text: str) -> Reading:
         return Reading(Kind.ERROR)
     if len(text) > _LONGEST_NUMBER:
         return Reading(Kind.TEXT)
+    if _ACCOUNTING_ZERO.fullmatch(text):
+        return Reading(Kind.NUMBER, Spelling.NEUTRAL, 0.0)
     if _CODE.fullmatch(text):
         return Reading(Kind.NUMBER, Spelling.CODE, float(text))
     match = _DECORATED.fullmatch(text)

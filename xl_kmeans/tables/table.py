@@ -48,8 +48,8 @@ class Table:
     sheet_columns: Positions | None = None
     not_data: Mask | None = None
     """Totals and repeated headers that keep their place, but are never clustered."""
-    row_names: tuple[str, Cells] | None = None
-    """The title and values of a DataFrame's own index."""
+    index: Any = None
+    """The index of the DataFrame that this was made from."""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:

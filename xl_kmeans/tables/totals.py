@@ -1,89 +1,154 @@
-"""Rows that sum up other rows. Clustered, each would be a giant outlier."""
+"""Rows that sum up other rows. Clustered, a total would be a giant outlier.
+
+A word alone is weak evidence: Total is a company, Average a rating and Max a pupil. So the numbers
+have to bear it out, except for a bare "Total" that appears once, at an end of the table.
+"""
 
 import re
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, Positions
 
-_TOTAL = r"(?:grand |sub-? ?|sous-)?totals?|totale?|totaal|gesamt|(?:zwischen)?summe|sum|合计|合計"
-_STATISTIC = r"average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|std\.? ?dev|overall"
-_BARE_LABEL = re.compile(rf"\s*(?:{_TOTAL}|{_STATISTIC})\s*:?\s*", re.I)
-_IN_LABEL = re.compile(rf"\b(?:{_TOTAL}|{_STATISTIC})\b", re.I)
+_TOTAL = r"(?:grand |sub-? ?|sous-)?totals?|totale|totaal|gesamt|(?:zwischen)?summe|sum|合计|合計"
+_STATISTICS: dict[str, list[Any]] = {
+    rf"{_TOTAL}|overall|all": [np.nansum, np.nanmean],
+    r"average|avg|mean|mittelwert|durchschnitt|moyenne|promedio": [np.nanmean],
+    r"median": [np.nanmedian],
+    r"min(?:imum)?|lowest": [np.nanmin],
+    r"max(?:imum)?|highest": [np.nanmax],
+    r"sd|std|st(?:d|andard)?\.? ?dev(?:iation)?": [np.nanstd, partial(np.nanstd, ddof=1)],
+    r"count": [lambda body, axis: np.isfinite(body).sum(axis)],
+}
+_LABEL = re.compile(rf"\b(?:(?P<total>{_TOTAL})|{'|'.join(_STATISTICS)})\b", re.I)
+_BARE_TOTAL = re.compile(rf"\s*(?:{_TOTAL})\s*:?\s*", re.I)
 _LONGEST_LABEL = 60
+# How many rows at the foot of a table may be summaries of it.
+_END_ROWS = 10
 
 
-def total_rows(cells: Cells, kinds: Codes, numbers: Floats) -> Mask:
-    """Find total, subtotal and average rows.
+class _Labels(NamedTuple):
+    summary: Mask
+    """Names a total or a statistic. A word that recurs in its column is a category instead."""
+    total: Mask
+    bare_total: Mask
 
-    A word alone is weak evidence: Total is a company, and Average a rating. So a labelled row
-    counts if its numbers add up, or if the bare word appears once, at the foot of the table.
-    """
+
+def total_rows(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> Mask:
+    """typed says that the cells come from a sheet, where a total with no label is common."""
     is_total = np.zeros(len(cells), bool)
-    has_numbers = np.flatnonzero((kinds == Kind.NUMBER).any(axis=1))
-    if len(has_numbers) < 3:
+    rows = np.flatnonzero((kinds == Kind.NUMBER).any(axis=1))
+    if len(rows) < 3:
         return is_total
-    labelled, bare = _labelled_rows(cells, kinds)
-    for row in has_numbers[:1:-1]:
-        if not bare[row]:
-            break
-        is_total[row] = True
-
-    if labelled.any():
-        _mark_sums(numbers, np.flatnonzero(labelled & ~is_total), is_total)
-
-    # With no label, only a last row that sums up every one of several columns is beyond chance.
-    last = has_numbers[-1]
-    if last >= 5 and (kinds[last] == Kind.NUMBER).sum() >= 2 and not is_total[last]:
-        sums = np.nansum(numbers[:last], axis=0, where=~is_total[:last, None])
-        is_total[last] = _agreement(numbers[last], sums) == 1
+    labels = _find_labels(cells, kinds)
+    last_plain = np.flatnonzero(~labels.summary[rows] & ~labels.total[rows]).max(initial=1)
+    ends = np.union1d(rows[:1], rows[max(2, last_plain + 1) :][-_END_ROWS:])
+    numbers = numbers[:, ~np.isnan(numbers).all(axis=0)]
+    with np.errstate(all="ignore"):
+        _mark_subtotals(numbers, np.flatnonzero(labels.total), is_total)
+        candidates = ends[labels.summary[ends] & ~is_total[ends]]
+        for row in candidates:
+            body = ~is_total
+            body[candidates] = False
+            label = " ".join(map(str, cells[row, kinds[row] == Kind.TEXT]))
+            is_total[row] = labels.bare_total[row] or _summarises(
+                numbers[row], numbers[body], label, labels.total[row]
+            )
+        for row in (rows[-1], rows[0]):
+            others = ~is_total
+            others[row] = False
+            is_total[row] |= _is_beyond_chance(numbers[row], numbers, others, typed)
+        for row in np.flatnonzero(is_total)[-1:]:
+            _mark_pivot_groups(numbers, numbers[row], rows[~is_total[rows]], is_total)
     return is_total
 
 
-def _mark_sums(numbers: Floats, candidates: Positions, is_total: Mask) -> None:
-    """Mark candidates that sum or average the rows since the last total, or all other rows."""
-    present = ~np.isnan(numbers) & ~is_total[:, None]
-    values = np.where(present, numbers, 0.0)
-    sums, counts = np.zeros((2, numbers.shape[1]))
-    start = 0
-    for row in candidates:
-        sums += values[start:row].sum(axis=0)
-        counts += present[start:row].sum(axis=0)
-        start = row
-        if _sums_up(numbers[row], sums, counts):
-            is_total[row], start = True, row + 1
-            sums[:] = counts[:] = 0
-    left = candidates[~is_total[candidates]]
-    for row in [*left[-1:], *left[:1]]:
-        others = ~is_total
-        others[row] = False
-        is_total[row] = _sums_up(numbers[row], values[others].sum(0), present[others].sum(0))
-
-
-def _sums_up(row: Floats, sums: Floats, counts: Floats) -> bool:
-    # A whole number can equal a mean by chance.
-    means = np.where((counts > 2) & (row % 1 != 0), sums / np.maximum(counts, 1), np.nan)
-    return max(_agreement(row, sums), _agreement(row, means)) >= 0.5
-
-
-def _agreement(row: Floats, expected: Floats) -> float:
-    """The share of a row's non-zero numbers that are as expected, to a report's rounding."""
-    present = ~np.isnan(row) & (row != 0)
-    return float(
-        np.isclose(row, expected, rtol=1e-4, atol=0).sum(where=present) / max(1, present.sum())
-    )
-
-
-def _labelled_rows(cells: Cells, kinds: Codes) -> tuple[Mask, Mask]:
-    labelled, bare = np.zeros(len(cells), bool), np.zeros(len(cells), bool)
+def _find_labels(cells: Cells, kinds: Codes) -> _Labels:
+    labels = _Labels(*np.zeros((3, len(cells)), bool))
     for column in range(cells.shape[1]):
         rows = np.flatnonzero(kinds[:, column] == Kind.TEXT)
-        texts = np.fromiter(map(str, cells[rows, column]), object, len(rows))
-        labels = {t for t in set(texts) if len(t) <= _LONGEST_LABEL and _IN_LABEL.search(t)}
-        if labels:
-            found = np.fromiter(map(labels.__contains__, texts), bool, len(texts))
-            labelled[rows[found]] = True
-            for label in filter(_BARE_LABEL.fullmatch, labels):
-                uses = rows[found][texts[found] == label]
-                bare[uses] |= len(uses) == 1
-    return labelled, bare
+        texts = list(map(str, cells[rows, column]))
+        matches = {t: _LABEL.search(t) for t in set(texts) if len(t) <= _LONGEST_LABEL}
+        uses: dict[str, list[int]] = {text: [] for text, match in matches.items() if match}
+        for at in np.flatnonzero(np.fromiter(map(uses.__contains__, texts), bool, len(texts))):
+            uses[texts[at]].append(rows[at])
+        for text, used in uses.items():
+            labels.summary[used] |= len(used) == 1
+            labels.total[used] |= any(match["total"] for match in _LABEL.finditer(text))
+            labels.bare_total[used] |= len(used) == 1 and bool(_BARE_TOTAL.fullmatch(text))
+    return labels
+
+
+def _matches(row: Floats, expected: Floats, rounded: bool = False) -> Mask:
+    """Which non-zero numbers of a row are as expected, perhaps to the decimals that they show."""
+    slack = 1e-9 * np.abs(row)
+    if rounded:
+        for decimals in range(6, -1, -1):
+            slack = np.where(row.round(decimals) == row, 0.501 * 10.0**-decimals, slack)
+    return np.asarray((np.abs(row - expected) <= slack) & (row != 0))
+
+
+def _is_sum(row: Floats, sums: Floats) -> bool:
+    """One column is enough, since ratios do not add up. Sums of rounded figures drift."""
+    return bool((np.isclose(row, sums, rtol=1e-4, atol=0) & (row != 0)).any())
+
+
+def _mark_subtotals(numbers: Floats, candidates: Positions, is_total: Mask) -> None:
+    """Mark the candidates that sum the rows since the last total."""
+    sums, start, group_start = np.zeros(numbers.shape[1]), 0, 0
+    for row in candidates:
+        sums += np.nansum(numbers[start:row], axis=0)
+        start = row
+        is_copy = (
+            np.allclose(numbers[row], sums, equal_nan=True) if row - group_start == 1 else True
+        )
+        if is_copy and _is_sum(numbers[row], sums):
+            is_total[row], start, group_start = True, row + 1, row + 1
+            sums[:] = 0
+
+
+def _summarises(row: Floats, body: Floats, label: str, says_total: bool) -> bool:
+    is_usable = (~np.isnan(body)).sum(axis=0) >= 2
+    row, body = row[is_usable], body[:, is_usable]
+    if not is_usable.any():
+        return False
+    if says_total and _is_sum(row, np.nansum(body, axis=0)):
+        return True
+    statistics = [
+        statistic(body, axis=0)
+        for words, named in _STATISTICS.items()
+        if re.search(rf"\b(?:{words})\b", label, re.I)
+        for statistic in named
+    ]
+    present = (~np.isnan(row) & (row != 0)).sum()
+    return any(2 * _matches(row, each, rounded=True).sum() > present for each in statistics)
+
+
+def _is_beyond_chance(row: Floats, numbers: Floats, others: Mask, typed: bool) -> bool:
+    """Is an end row the exact sum of so many others that it needs no label?"""
+    agree = _matches(row, np.nansum(numbers, axis=0, where=others[:, None]))
+    if not agree.any():
+        return False
+    terms = np.count_nonzero(np.nan_to_num(numbers[others][:, agree]), axis=0)
+    return bool((terms >= 5).sum() >= 2 or (typed and terms.max() >= 8))
+
+
+def _mark_pivot_groups(numbers: Floats, total: Floats, rows: Positions, is_total: Mask) -> None:
+    """Rows that add up to twice their total hide a subtotal for each group, under any label."""
+    doubled = _matches(2 * total, np.nansum(numbers[rows], axis=0)) & (total > 0)
+    if not doubled.any():
+        return
+    values = np.nan_to_num(numbers[:, np.argmax(doubled)])
+    for order in (rows, rows[::-1]):
+        heads, remaining = [], 0.0
+        for row in order:
+            if abs(remaining) <= 1e-9 * total[doubled][0] and values[row]:
+                heads.append(row)
+                remaining = values[row]
+            else:
+                remaining -= values[row]
+        if len(heads) > 1 and abs(remaining) <= 1e-9 * total[doubled][0]:
+            is_total[heads] = True
+            return

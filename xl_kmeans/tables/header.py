@@ -1,0 +1,121 @@
+"""Which row of a block of cells is its header."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
+
+# A header is looked for this far down from the first row of numbers, and compared with as many.
+LOOK_AHEAD = 20
+
+# Words that stand over numbers without naming them: reasons for a gap, and units.
+_EXCUSE = re.compile(
+    r"abs(ent)?|sick|ill|exempt|excused|withdrawn|pending|unknown|tb[acd]|dn[fs]|not \w+", re.I
+)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|in \w+|\W{1,2}|[kmc]?[gm]|lbs?|usd|eur|gbp|dollars|euros|years|°[cf]", re.I
+)
+
+
+def is_figure(kinds: Codes) -> Mask:
+    return np.asarray((kinds == Kind.NUMBER) | (kinds == Kind.UNSTORED))
+
+
+def is_word(kinds: Codes) -> Mask:
+    return np.asarray((kinds == Kind.TEXT) | (kinds == Kind.DATE))
+
+
+def number_columns(kinds: Codes) -> Mask:
+    """Columns with no more words than numbers, allowing for a header."""
+    numbers = is_figure(kinds).sum(axis=0)
+    return np.asarray((numbers > 0) & (numbers >= is_word(kinds).sum(axis=0) - 1))
+
+
+def full_rows(figures: NDArray[np.intp]) -> Mask:
+    """Of rows with these counts of numbers, those with over half as many as is usual."""
+    return np.asarray(2 * figures > np.median(figures[figures > 0]))
+
+
+def _is_excuse(cell: object) -> bool:
+    return bool(_EXCUSE.fullmatch(str(cell).strip()))
+
+
+def distinct_names_in(cells: Cells, kinds: Codes) -> int:
+    words = {str(cell).strip() for cell in cells[is_word(kinds)]}
+    return sum(not (_is_excuse(word) or _UNIT.fullmatch(word)) for word in words)
+
+
+def find_header(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> int | None:
+    """typed says that the cells come from a sheet, where a header may be made of numbers."""
+    numeric = number_columns(kinds)
+    if not numeric.any():
+        filled = np.flatnonzero((kinds != Kind.BLANK).any(axis=1))
+        return int(filled[0]) if len(filled) and is_word(kinds[filled[0]]).any() else None
+    figures = is_figure(kinds[:, numeric]).sum(axis=1)
+    body = int(np.argmax(full_rows(figures)))
+    top = slice(body + LOOK_AHEAD)
+    header = _word_header(cells[top], kinds[top], numeric, body)
+    if header is not None and not typed and all(map(_is_excuse, cells[header, numeric])):
+        header = None
+    named = np.zeros(len(numeric), bool) if header is None else is_word(kinds[header])
+    for row in range(max(0, body - 1, 0 if header is None else header + 1), body + 1):
+        present = numeric & (kinds[row] == Kind.NUMBER)
+        has_words = bool(is_word(kinds[row]).any())
+        if not named[present].all() and (typed or has_words):
+            block = numbers[row : row + LOOK_AHEAD, present]
+            is_mixed = is_word(kinds[row, numeric]).any()
+            if len(block) > 1 and (
+                _are_years(block, 1 if is_mixed else 2) or (typed and _is_series(block, has_words))
+            ):
+                return row
+    return header
+
+
+def _word_header(cells: Cells, kinds: Codes, numeric: Mask, body: int) -> int | None:
+    words, figures = (
+        is_word(kinds[:, numeric]).sum(axis=1),
+        is_figure(kinds[:, numeric]).sum(axis=1),
+    )
+    filled = (kinds != Kind.BLANK).sum(axis=1)
+    # A row of as many numbers as words is data with slips in it. One cell is a title, unless
+    # there is only one column of numbers.
+    is_wordy = (words > figures) & ((filled > 1) | (numeric.sum() == 1))
+    if not is_wordy[:body].any():
+        # Lines such as "Year | 2024" above the header look like the start of the data.
+        is_wordy &= (figures == 0) & (
+            filled > np.append(len(numeric), np.maximum.accumulate(filled)[:-1])
+        )
+        return int(np.argmax(is_wordy)) if is_wordy.any() else None
+
+    def likeness(row: int) -> tuple[int, bool, int, int]:
+        is_remark = filled[row + 1] == 0 or any(":" in str(cell) for cell in cells[row])
+        return (
+            distinct_names_in(cells[row, numeric], kinds[row, numeric]),
+            not is_remark,
+            filled[row],
+            row,
+        )
+
+    return int(max(np.flatnonzero(is_wordy[:body]).tolist(), key=likeness))
+
+
+def _are_years(block: Floats, fewest: int) -> bool:
+    """Is the first row years, or months such as 202401, unlike the rows below?"""
+    years = np.where((block % 100 >= 1) & (block % 100 <= 12) & (block > 1e5), block // 100, block)
+    is_year = (years >= 1900) & (years <= 2100) & (block % 1 == 0)
+    if not is_year[0].all() or len(set(block[0])) < fewest:
+        return False
+    return bool(np.abs(np.diff(years[0])).max(initial=0) <= 10 and is_year[1:].mean() < 0.5)
+
+
+def _is_series(block: Floats, has_words: bool) -> bool:
+    """Does the first row rise in equal steps, like 1 2 3 or 400 450 500, unlike the rows below?"""
+    if block.shape[1] < 3:
+        return False
+    steps = np.diff(block)
+    is_even = (steps[:, 0] > 0) & np.isclose(steps, steps[:, :1], atol=0).all(axis=1)
+    # Three small whole numbers can fall in step by chance.
+    is_telling = block.shape[1] > 3 or has_words or (block[1:] % 1 > 0).mean() > 0.5
+    return bool(is_even[0] and is_telling and len(block) > 3 and is_even[1:].mean() < 0.2)
