@@ -14,7 +14,7 @@ from tests.support.calc import HOW_TO_GET_IT, find_calc, running_calc  # noqa: E
 from tests.support.docs import SETTINGS_PAGE, with_settings_table  # noqa: E402
 from xl_kmeans.demo import make_demo  # noqa: E402
 
-PICTURES = {"Summary": "A1:N23", "Animation": "A1:M25"}
+PICTURES = {"Summary": "A1:N23", "Animation": "A1:M36"}
 
 
 def main() -> None:

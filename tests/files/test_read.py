@@ -149,6 +149,7 @@ def test_decimal_settles_what_the_file_does_not(tmp_path):
         ('a,b\n1,"2\n3,4\n5,6\n', "quotation mark that is not closed"),
         ("a,b\nx,y\n", "no numbers"),
         ("", "is empty"),
+        ("a,b\n1,2\n3,4\0\n" + "5,6\n" * 50, "zero bytes"),
     ],
 )
 def test_faults_in_a_text_file(tmp_path, text, message):

@@ -46,11 +46,14 @@ class Scaling:
 
     def undo(self, scaled: Floats) -> Floats:
         values = scaled
-        if self.origin is not None and self.unit is not None:
-            values = scaled * self.unit + self.origin
-            # What is left of the origin after cancelling it is rounding, not data.
-            values[np.abs(values) < 1e-14 * np.abs(self.origin)] = 0.0
-        return np.sign(values) * np.expm1(np.abs(values)) if self.method == "log" else values
+        with np.errstate(over="ignore"):  # a cosine centre can point far beyond any row
+            if self.origin is not None and self.unit is not None:
+                values = scaled * self.unit + self.origin
+                # What is left of the origin after cancelling it is rounding, not data.
+                values[np.abs(values) < 1e-14 * np.abs(self.origin)] = 0.0
+            if self.method == "log":
+                values = np.sign(values) * np.expm1(np.abs(values))
+        return np.clip(values, -1e300, 1e300)
 
 
 def fit_scaling(values: Floats, weights: Floats, method: str, is_moderate: bool) -> Scaling:

@@ -61,12 +61,9 @@ def read_delimited(path: Path) -> Delimited:
             include_encodings=_ENCODINGS,
             no_match_encoding=_CODE_PAGE,
         )
-        encoding = guess["encoding"]
-        if encoding is None:
-            raise InputError(
-                f"{path.name} is not plain text: it holds zero bytes or other binary data."
-            )
-        text = content.decode(encoding, "replace")
+        text = content.decode(guess["encoding"] or "ascii", "replace")
+        if "\0" in text:
+            raise InputError(f"{path.name} is not plain text: it holds zero bytes.")
         hint = _EXCEL_HINT.match(text)
         text = text[hint.end() :] if hint else text
         delimiter = hint[1] if hint else _delimiter(text)

@@ -1,5 +1,6 @@
 """Where the tables are in a grid: their headers, their data rows and their columns."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -18,7 +19,7 @@ from xl_kmeans.tables.header import (
     number_columns,
 )
 
-_LONGEST_ROW_NAME = 30
+_ROW_NAME = re.compile(r"\s*\w[^:]{0,29}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,7 @@ def _trimmed(grid: Grid, layout: Layout) -> Layout | None:
     def is_data(row: int) -> bool:
         """A row with gaps that touches the table is data, unless it is a lone remark."""
         words = [str(c) for c in grid.cells[layout.rows[row], layout.columns[is_word(kinds[row])]]]
-        is_remark = any(":" in word or len(word) > _LONGEST_ROW_NAME for word in words)
+        is_remark = not all(map(_ROW_NAME.fullmatch, words))
         return bool(filled[row] > is_remark)
 
     start, stop = int(solid[0]), int(solid[-1]) + 1
