@@ -9,7 +9,7 @@ import pytest
 import xl_kmeans as xk
 from tests.support.packages import altered_parts, cells, new_faults, parts, rewrite, sheet_names
 from tests.support.samples import HEADER, blobs, customer_book, customers, write_book
-from tests.support.shared import public_workbooks
+from tests.support.shared import needs_shared, public_workbooks
 
 RESULTS = ["Summary", "Rows", "Animation"]
 
@@ -35,6 +35,7 @@ def furnish(book):
     sheet.insert_chart("H4", chart)
 
 
+@pytest.mark.filterwarnings("ignore:Sparkline")  # openpyxl, reading the result back
 def test_a_furnished_workbook_is_kept_through_two_runs(tmp_path):
     source = customer_book(tmp_path / "book.xlsx", furnish)
     before = source.read_bytes()
@@ -71,6 +72,7 @@ def test_the_checks_notice_harm(tmp_path):
     assert "cellXfs is too short" in new_faults(output, source)
 
 
+@needs_shared
 @pytest.mark.parametrize("source", public_workbooks(), ids=lambda path: path.name)
 def test_public_workbooks(source, fit, tmp_path, calc):
     output = tmp_path / ("out.xlsm" if source.suffix == ".xlsm" else "out.xlsx")

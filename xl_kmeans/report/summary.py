@@ -12,7 +12,7 @@ from xl_kmeans.draft import Page
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Plotted
 from xl_kmeans.report.cluster_chart import cluster_chart, look_groups
-from xl_kmeans.report.formats import CentreColumn, centre_columns
+from xl_kmeans.report.formats import CentreColumn, centre_columns, rounded_format
 from xl_kmeans.report.theme import (
     BODY,
     HEADER,
@@ -177,7 +177,9 @@ Entry = tuple[str, Any, str, str]
 
 def _measures_of_fit(fit: Clustering) -> list[Entry]:
     units = "in scaled units" if fit.space.scaling.is_scaled else "in the data's own units"
-    digits = "#,##0.00" if 0.1 <= fit.dissimilarity < 1e6 and 0.1 <= fit.sse < 1e6 else "0.000E+00"
+    squares, distances = (
+        rounded_format(np.array([total]), digits=4).code for total in (fit.sse, fit.dissimilarity)
+    )
     return [
         (
             "Variance explained",
@@ -188,10 +190,15 @@ def _measures_of_fit(fit: Clustering) -> list[Entry]:
         (
             "Sum of squares",
             fit.sse,
-            digits,
+            squares,
             f"Squared distances from rows to their centroids, {units} (SSE, inertia).",
         ),
-        ("Dissimilarity", fit.dissimilarity, digits, f"The same distances, not squared, {units}."),
+        (
+            "Dissimilarity",
+            fit.dissimilarity,
+            distances,
+            f"The same distances, not squared, {units}.",
+        ),
     ]
 
 
