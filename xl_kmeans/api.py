@@ -55,8 +55,7 @@ def kmeans(data: Any, k: int | None = None, **settings: Any) -> Fit:
     """
     checked = Settings.checked(settings)
     k = requested_k(k, checked)
-    space, solution = solve(as_table(data), k, checked)
-    return Fit(space, checked, solution)
+    return _fit(as_table(data), k, checked)
 
 
 def read_table(
@@ -96,19 +95,23 @@ def cluster_workbook(
     """
     from xl_kmeans.files.host import open_host
 
-    requested_k(k, Settings.checked(settings))  # refused before a large file is read
+    checked = Settings.checked(settings)  # refused before a large file is read
+    k = requested_k(k, checked)
     source = _path(path)
     with open_host(source) as host:
         beside = source.with_name(f"{source.stem}_clusters{host.suffix}")
         target = beside if output is None else _path(output)
         destination = Destination(target, overwrite, may_rename=output is None, sources=(source,))
         destination.check(host.suffix)
-        fit = kmeans(
-            read_table(source, sheet, range, header=header, decimal=decimal), k, **settings
-        )
+        fit = _fit(read_table(source, sheet, range, header=header, decimal=decimal), k, checked)
         fit.output = fit._save(host, destination)
         fit.notes += host.notes
     return fit
+
+
+def _fit(table: Table, k: int | None, settings: Settings) -> Fit:
+    space, solution = solve(table, k, settings)
+    return Fit(space, settings, solution)
 
 
 def _path(path: FilePath) -> Path:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment, Integers
+from xl_kmeans.analysis.matching import matching_values
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.analysis.steps import Steps
 from xl_kmeans.engine.centres import centres_of, means
@@ -105,7 +106,7 @@ class Clustering(Assignment):
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        values = self.space.matching_values(new_rows, "The new data")
+        values = matching_values(self.space, new_rows, "The new data")
         fills, gaps = self.space.measures.fills, np.isnan(values)
         if fills is not None:
             values = np.where(gaps & ~gaps.all(axis=1, keepdims=True), fills, values)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from xl_kmeans.analysis.matching import matching_values
 from xl_kmeans.analysis.space import Space, build_space
 from xl_kmeans.engine.canonical import distinct_rows
 from xl_kmeans.engine.compiled import Floats
@@ -64,7 +65,7 @@ def _given_centres(space: Space, start: Any, k: int | None) -> Floats:
         start = [start]
     if len(space.names) == 1 and np.shape(np.array(start, object))[:1] == (1,) and k != 1:
         start = np.array(start, object).ravel().tolist()  # one column's centres, typed in a row
-    values = space.matching_values(start, "start")
+    values = matching_values(space, start, "start")
     if k is not None and len(values) != k:
         raise InputError(f"k is {k}, but start has {counted(len(values), 'centre')}.")
     checked_k(len(values))

@@ -1,6 +1,5 @@
 """A table's rows as points for the engine, and the way back to rows and to the user's units."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +13,10 @@ from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.cells import Kind, Mask, Positions
-from xl_kmeans.tables.measures import Measures, column_values
+from xl_kmeans.tables.measures import Measures
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, listed, quoted
+from xl_kmeans.wording import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,50 +71,9 @@ class Space:
                 scaled = _to_directions(scaled)[0]
             return scaled, np.abs(scaled).max(axis=1, initial=0) < SAFE_SIZES[1] * 1e20
 
-    def matching_values(self, data: Any, what: str) -> Floats:
-        """Other rows' values in our columns, matched by name or else by position."""
-        width = len(self.measures.columns)
-        other = self._as_rows(data)
-        by_name = [other.named(name) for name in self.names]
-        absent = [quoted(name) for name, at in zip(self.names, by_name, strict=True) if at is None]
-        if not absent:
-            return column_values(other, [at for at in by_name if at is not None])
-        if other.has_header and self.table.has_header:
-            raise InputError(f"{what} has no column called {listed(absent)}.")
-        if len(other.names) == width:
-            return column_values(other, range(width))
-        if len(other.names) == len(self.table.names):
-            return column_values(other, self.measures.columns)
-        raise InputError(
-            f"{what} has {counted(len(other.names), 'column')}, but needs {width}: "
-            f"{listed(self.names)}."
-        )
-
-    def _as_rows(self, data: Any) -> Table:
-        """As as_table, but one row may come alone, and only our own names make a header."""
-        is_named_row = (
-            is_pandas(data)
-            and data.ndim == 1
-            and len(self.names) > 1
-            and set(self.names) <= set(map(str, data.index))
-        )
-        if is_named_row or (isinstance(data, Mapping) and not any(map(np.ndim, data.values()))):
-            return as_table([data])
-        table = as_table(data)
-        if not isinstance(data, list | tuple | np.ndarray):
-            return table
-        if len(self.names) > 1 and len(table.names) == 1 and np.ndim(data[0]) == 0:
-            return as_table([list(data)], has_header=False)
-        if table.has_header and all(self.table.named(name) is None for name in table.names):
-            return as_table(data, has_header=False)
-        return table
-
     def holds_dates(self, at: int) -> bool:
         mixed = self.table.mixed.get(self.measures.columns[at])
-        return (
-            mixed is not None
-            and (mixed.kinds == Kind.DATE).sum() > (mixed.kinds == Kind.NUMBER).sum()
-        )
+        return mixed is not None and mixed.has_more_than_numbers(Kind.DATE)
 
 
 def build_space(table: Table, measures: Measures, settings: Settings) -> Space:

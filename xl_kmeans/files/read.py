@@ -100,13 +100,18 @@ def _from_text(path: Path, sheet: str | None, cells: str | None) -> tuple[_Found
     return found, text.decimal
 
 
+def _users_sheets(book: Spreadsheet) -> list[str]:
+    """The visible sheets, less the results of earlier runs."""
+    earlier = {name for run in earlier_results(book.sheets) for name in run}
+    return [name for name in book.visible_sheets if name not in earlier]
+
+
 def _from_sheets(book: Spreadsheet, sheet: str | None) -> _Found:
     if sheet is not None:
         choices = [[book.sheet_called(sheet)]]
     else:
-        earlier = earlier_results(book.sheets)
-        own = [name for name in book.visible_sheets if not any(name in run for run in earlier)]
-        choices = [own, [run.rows for run in earlier if run.rows in book.sheets][:1]]
+        earlier_rows = [run.rows for run in earlier_results(book.sheets) if run.rows in book.sheets]
+        choices = [_users_sheets(book), earlier_rows[:1]]
     for sheets in choices:
         best, others = None, []
         # Data comes before the summaries made from it, but after a cover sheet's few numbers.
@@ -149,10 +154,7 @@ def _from_range(book: Spreadsheet, sheet: str | None, cells: str) -> _Found:
         return _within(named.sheet, book.grid(named.sheet), named.area, named.has_header)
     if sheet is not None:
         return _within(sheet, book.grid(sheet), area)
-    earlier = {name for run in earlier_results(book.sheets) for name in run}
-    grids = {
-        name: book.grid(name).within(area) for name in book.visible_sheets if name not in earlier
-    }
+    grids = {name: book.grid(name).within(area) for name in _users_sheets(book)}
     holders = [name for name, grid in grids.items() if not np.isnan(grid.numbers).all()]
     if not holders:
         raise InputError(f"There are no numbers to cluster in {reference} of {book.path.name}.")

@@ -104,12 +104,11 @@ def column_values(table: Table, columns: Sequence[int]) -> Floats:
         if column not in table.mixed:
             continue
         _require_readable(table, column)
-        cells, kinds = table.mixed[column].cells, table.mixed[column].kinds
-        for kind in (Kind.DATE, Kind.BOOLEAN):
-            rows = np.flatnonzero(kinds == kind)
-            if len(rows) > (kinds == Kind.NUMBER).sum():
-                values = values.copy() if values is table.numbers else values
-                values[rows, at] = [_as_number(cell) for cell in cells[rows]]
+        mixed = table.mixed[column]
+        for kind in filter(mixed.has_more_than_numbers, (Kind.DATE, Kind.BOOLEAN)):
+            rows = mixed.kinds == kind
+            values = values.copy() if values is table.numbers else values
+            values[rows, at] = [_as_number(cell) for cell in mixed.cells[rows]]
     return values
 
 

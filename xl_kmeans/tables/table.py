@@ -33,6 +33,9 @@ class Mixed:
     ambiguous_row: int | None = None
     """A row such as 1,234, in a table that does not show which decimal mark it uses."""
 
+    def has_more_than_numbers(self, kind: int) -> bool:
+        return bool((self.kinds == kind).sum() > (self.kinds == Kind.NUMBER).sum())
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
