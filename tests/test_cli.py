@@ -35,7 +35,13 @@ def test_choose_k_and_a_left_out_k(folder):
     done = run(folder, "cluster", "book_choose_k.xlsx", "-o", "out.xlsx")
     assert "k was chosen from the data. Of k = 1 to 10, 3 suits" in done.stdout
     assert "There are also numbers" not in done.stdout
-    assert sheet_names(folder / "out.xlsx")[2:] == ["Summary", "Choose k 2", "Rows", "Animation"]
+    assert sheet_names(folder / "out.xlsx")[2:] == [
+        "Summary",
+        "Choose k 2",
+        "Rows",
+        "Animation",
+        "Cluster model",
+    ]
 
 
 def test_grade(folder):

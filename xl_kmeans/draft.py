@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from openpyxl import Workbook
 from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xl_kmeans.tables.addresses import Area, column_letters
@@ -120,6 +121,23 @@ class Page:
         for at, (first, *rest) in enumerate(zip(*rows, strict=True)):
             self.put(top, left + at, first if at else Formula(formula, first, area), styles[0])
             self.put_down(top + 1, left + at, rest, styles[at + 1])
+
+    def merge(self, area: Area) -> None:
+        # add() would compare it with every earlier one.
+        if area.shape != (1, 1):
+            self.sheet.merged_cells.ranges.add(CellRange(area.address()))
+
+    def hide_from(self, row: int) -> None:
+        """Below all that is shown. Hidden rows add no pages to a printout."""
+        self.hidden_rows = range(row, row)
+
+    def hide(self, left: int, *columns: Sequence[Any] | NDArray[Any]) -> int:
+        """Keep a chart's figures in further hidden rows, and return the first of those."""
+        top = self.hidden_rows.stop
+        for column, values in enumerate(columns, left):
+            self.put_down(top, column, values)
+        self.hidden_rows = range(self.hidden_rows.start, top + len(columns[0]))
+        return top
 
     def width(self, column: int) -> float:
         return self.sheet.column_dimensions[column_letters(column)].width

@@ -21,6 +21,12 @@ Check = Callable[[str, Any], Any]
 """Takes a setting's name and its value, perhaps as text; returns the value in its usual type."""
 
 
+class EarlierFit:
+    """A start that brings its own settings, which stand in for the defaults."""
+
+    settings: Mapping[str, Any]
+
+
 def _as_number(value: Any) -> float:
     try:
         return math.nan if isinstance(value, bool) else float(value)
@@ -143,6 +149,13 @@ class Settings:
         "A row with a gap in a clustered column is left out, or gets that column's mean.",
         *("skip", "mean"),
     )
+    classes: Any = _setting(
+        None,
+        lambda _name, value: value,
+        "COLUMN",
+        "A column of known classes (in Python, also one value a row) to compare the clusters with. "
+        "It is not clustered on.",
+    )
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
@@ -152,6 +165,8 @@ class Settings:
             advice = f"Did you mean {close[0]}?" if close else f"There are {listed(list(_CHECKS))}."
             raise InputError(f"There is no setting called {quoted(name)}. {advice}")
         present = {name: value for name, value in given.items() if value is not None}
+        if isinstance(present.get("start"), EarlierFit):
+            present = {**present["start"].settings, **present}
         return cls(**{name: _CHECKS[name](name, value) for name, value in present.items()})
 
     @property
@@ -168,7 +183,11 @@ def checked_k(k: Any) -> int:
 
 def requested_k(k: Any) -> int | None:
     """None if it is to be chosen."""
-    return None if k is None or str(k).strip().lower() == "auto" else checked_k(k)
+    return None if k is None or means_auto(k) else checked_k(k)
+
+
+def means_auto(value: Any) -> bool:
+    return str(value).strip().lower() == "auto"
 
 
 def checked_k_max(k_max: Any) -> int | None:

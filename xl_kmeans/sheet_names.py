@@ -5,17 +5,21 @@ from itertools import count
 from typing import NamedTuple
 
 CHOICE, CUTOFFS, GRADED_ROWS = "Choose k", "Grade cut-offs", "Graded rows"
+MODEL, SCORES, SCORED_ROWS = "Cluster model", "Cluster scores", "Scored rows"
+TRUST, COMPARISON, MOVES = "Trust checks", "Class comparison", "Who moved"
+_REPORTS = CHOICE, CUTOFFS, MODEL, SCORES, TRUST, COMPARISON, MOVES
 
 
 class SheetNames(NamedTuple):
     summary: str
     rows: str
     animation: str
+    model: str
 
 
 def _of_run(run: int) -> SheetNames:
     suffix = f" {run}" if run > 1 else ""
-    return SheetNames(f"Summary{suffix}", f"Rows{suffix}", f"Animation{suffix}")
+    return SheetNames(*(name + suffix for name in ("Summary", "Rows", "Animation", MODEL)))
 
 
 def free_names(existing: Iterable[str]) -> SheetNames:
@@ -32,7 +36,7 @@ def free_name(name: str, existing: Iterable[str]) -> str:
 
 def is_report(sheet: str) -> bool:
     """Does it hold figures about the data, which must not be taken for the data?"""
-    return sheet.rstrip("0123456789 ") in (CHOICE, CUTOFFS)
+    return sheet.rstrip("0123456789 ") in _REPORTS
 
 
 def run_of(sheet: str) -> SheetNames | None:

@@ -1,10 +1,26 @@
 """Small pieces of English that notes, messages and sheets share."""
 
+import math
 from collections.abc import Sequence
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figure(value: float, spread: float) -> str:
+    """With the decimals that two digits of the spread need."""
+    size = spread if 0 < spread < math.inf else abs(value) or 1.0
+    decimals = max(0, 1 - math.floor(math.log10(size)))
+    if decimals > 8 or abs(value) >= 1e15:
+        return f"{value:.3g}"
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}"
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= share < 1 - 1e-12 else f"{share:.0%}"
 
 
 def listed(items: Sequence[str], most: int = 12, total: int | None = None) -> str:
@@ -20,6 +36,11 @@ def shortened(text: str, most: int) -> str:
     """Cut from the middle: long names tend to differ at their ends."""
     tail = most // 3
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+
+
+def printable(text: str) -> str:
+    """Text from a file must not be able to steer a terminal, or to break a chart's XML."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def quoted(value: object) -> str:

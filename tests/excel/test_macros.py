@@ -21,7 +21,7 @@ from xl_kmeans.excel.live_book import bring_to_front
 
 TABLE = [HEADER, *customers()]
 LABELS = ["Cluster", *customer_labels()]
-RESULTS = ["Summary", "Rows", "Animation"]
+RESULTS = ["Summary", "Rows", "Animation", "Cluster model"]
 
 
 @pytest.fixture
@@ -55,7 +55,14 @@ def test_the_choose_k_button_and_auto(opened):
     assert pressed("ask").startswith("-Choose k holds results, not data.")
     bring_to_front(book.sheets["Data"])
     assert pressed("cluster", "auto; scale=log") == "+"
-    assert names(book)[1:] == ["Choose k", "Summary", "Choose k 2", "Rows", "Animation"]
+    assert names(book)[1:] == [
+        "Choose k",
+        "Summary",
+        "Choose k 2",
+        "Rows",
+        "Animation",
+        "Cluster model",
+    ]
     assert book.sheets["Summary"].range("B1").raw_value == "3 clusters in book.xlsx"
 
 
@@ -98,7 +105,7 @@ def test_cluster_asks_about_the_table_around_the_cell_and_adds_the_sheets(opened
     rows = [["Our customers"], [], *TABLE[:11], [], *TABLE[11:], [], [], ["a", "b"], [1, 2], [3, 5]]
     book = opened(rows)
     before = book.sheets[0].used_range.formula
-    assert pressed("ask").startswith("+'Data'!A3:D34 has 30 rows.\nColumns: Age and Income\n")
+    assert pressed("ask").startswith("+\n'Data'!A3:D34 has 30 rows.\nColumns: Age and Income\n")
     assert pressed("cluster", "3") == "+"
     assert (names(book), book.sheets.active.name) == (["Data", *RESULTS], "Summary")
     assert labels_on(book.sheets["Rows"]) == customer_labels()
@@ -106,7 +113,7 @@ def test_cluster_asks_about_the_table_around_the_cell_and_adds_the_sheets(opened
     assert len(app.books) == 1
 
     # On a result, the button means the same data again.
-    assert pressed("ask").startswith("+'Data'!A3:D34 ")
+    assert pressed("ask").startswith("+\n'Data'!A3:D34 ")
     assert pressed("cluster", "2; scale=log") == "+"
     assert names(book)[4:] == [f"{name} 2" for name in RESULTS]
     assert set(labels_on(book.sheets["Rows 2"])) == {1, 2, None}

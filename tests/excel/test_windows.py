@@ -80,6 +80,8 @@ def test_every_function_answers_as_it_does_here(windows, installed, tmp_path):
         "KMEANS_NEAREST": [[[3.0, 4.0], [0.0, 0.0]], [[1.0, 1.0], [5.0, 6.0]], "", ";;;"],
         "KMEANS_GRADE": [TABLE, "ABC", "columns=Age", "A1:D31;;;"],
         "KMEANS_CUTOFFS": [TABLE, 3.0, "columns=Age", "A1:D31;;;"],
+        "KMEANS_SCORE": [TABLE[:4], udfs.KMEANS_MODEL(TABLE, 3), "F1:I4;;"],
+        "KMEANS_COMPARE": [[[1.0], [1.0], [2.0]], [["a"], ["b"], ["b"]], ";;"],
         "KMEANS_SAMPLE": [20.0, "", 0.5, "", ";;;;"],
     }
     answers = call(windows, tmp_path, [["udfs", *pair] for pair in arguments.items()])

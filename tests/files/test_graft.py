@@ -11,7 +11,7 @@ from tests.support.packages import altered_parts, cells, new_faults, parts, rewr
 from tests.support.samples import HEADER, blobs, customer_book, customers, write_book
 from tests.support.shared import needs_shared, public_workbooks
 
-RESULTS = ["Summary", "Rows", "Animation"]
+RESULTS = ["Summary", "Rows", "Animation", "Cluster model"]
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_a_furnished_workbook_is_kept_through_two_runs(tmp_path):
     first = xk.cluster_workbook(source, 3)
     second = xk.cluster_workbook(first.output, 3)
     assert source.read_bytes() == before
-    assert sheet_names(second.output) == ["Data", *RESULTS, "Summary 2", "Rows 2", "Animation 2"]
+    assert sheet_names(second.output) == ["Data", *RESULTS, *(f"{name} 2" for name in RESULTS)]
     assert (second.table.source.sheet, second.notes) == ("Data", first.notes)
     assert altered_parts(source, first.output) == altered_parts(first.output, second.output) == []
     assert new_faults(second.output, source) == []

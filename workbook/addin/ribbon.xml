@@ -5,7 +5,7 @@
         <group id="kmeansRun" label="Cluster">
           <button id="kmeansCluster" label="Cluster" size="large" imageMso="ChartTypeXYScatterInsertGallery"
                   onAction="KMeansRibbon.OnButton" tag="KMeansButtons.ClusterSelection"
-                  supertip="Cluster the selected cells, or the table around the selected cell, and add Summary, Rows and Animation sheets."/>
+                  supertip="Cluster the selected cells, or the table around the selected cell, and add the result sheets."/>
           <button id="kmeansNumbers" label="Cluster Numbers" size="large" imageMso="TableColumnsInsertRight"
                   onAction="KMeansRibbon.OnButton" tag="KMeansButtons.WriteClusterNumbers"
                   supertip="Write each row's cluster in a free column beside the data."/>
@@ -15,6 +15,17 @@
           <button id="kmeansGrade" label="Grade" size="large" imageMso="SortDescendingExcel"
                   onAction="KMeansRibbon.OnButton" tag="KMeansButtons.GradeSelection"
                   supertip="Find the best cut-offs for the selected marks, and add sheets with the grades."/>
+        </group>
+        <group id="kmeansAfter" label="Check and reuse">
+          <button id="kmeansTrust" label="Trust" size="large" imageMso="ErrorChecking"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.CheckSelection"
+                  supertip="Check how stable the clusters are, and whether the start, one column, skew or outliers decide them."/>
+          <button id="kmeansScore" label="Score" size="large" imageMso="CalculateNow"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.ScoreSelection"
+                  supertip="Place the selected new rows in the clusters of an earlier result, whose workbook is open."/>
+          <button id="kmeansRefit" label="Refit" size="large" imageMso="RefreshAll"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.RefitSelection"
+                  supertip="Cluster the selected rows from an earlier result, keeping its numbers and names, and show who moved."/>
         </group>
         <group id="kmeansWatch" label="Watch">
           <button id="kmeansAnimate" label="Animate" size="large" imageMso="MacroPlay"

@@ -18,6 +18,18 @@ Public Sub GradeSelection()
     AskAndPerform "grade"
 End Sub
 
+Public Sub CheckSelection()
+    AskAndPerform "trust"
+End Sub
+
+Public Sub ScoreSelection()
+    AskAndPerform "score"
+End Sub
+
+Public Sub RefitSelection()
+    AskAndPerform "refit"
+End Sub
+
 Public Sub WriteClusterNumbers()
     AskAndPerform "labels"
 End Sub
@@ -47,22 +59,24 @@ End Function
 
 ' Asks again after an answer that does not work, until the user cancels.
 Private Function AskAndPerform(ByVal action As String) As Boolean
-    Dim question As String, answer As String
-    question = ReplyTo("ask", IIf(action = "grade", action, ""))
+    Dim question As String, answer As String, lineEnd As Long
+    question = ReplyTo("ask", action)
     If Left$(question, 1) <> "+" Then
         MsgBox Mid$(question, 2), vbExclamation, TITLE
         Exit Function
     End If
-    answer = IIf(lastAnswer = "", "3", lastAnswer)
-    If action = "grade" Then answer = "ABCDE"
+    ' The first line suggests an answer. Where it does not, the question is for k.
+    lineEnd = InStr(question, vbLf)
+    answer = Mid$(question, 2, lineEnd - 2)
+    If lineEnd = 2 Then answer = IIf(lastAnswer = "", "3", lastAnswer)
     Do
-        answer = InputBox(Mid$(question, 2), TITLE, answer)
+        answer = InputBox(Mid$(question, lineEnd + 1), TITLE, answer)
         If answer = "" Then
             ReplyTo "cancel", ""
             Exit Function
         End If
     Loop Until Performed(action, answer)
-    If action <> "grade" Then lastAnswer = answer
+    If lineEnd = 2 Then lastAnswer = answer
     AskAndPerform = True
 End Function
 

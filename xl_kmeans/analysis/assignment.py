@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.space import Space
+from xl_kmeans.engine.centres import centres_of, means
+from xl_kmeans.engine.columns import moments
 from xl_kmeans.engine.compiled import Floats, Indices
-from xl_kmeans.engine.distance import own_costs
+from xl_kmeans.engine.distance import all_costs, next_nearest, own_costs
+from xl_kmeans.engine.points import Points
+from xl_kmeans.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +40,10 @@ class Assignment:
     @property
     def k(self) -> int:
         return len(self._centres)
+
+    @property
+    def table(self) -> Table:
+        return self.space.table
 
     @property
     def columns(self) -> list[str]:
@@ -97,9 +105,64 @@ class Assignment:
         return self.space.points.total(self._distances)
 
     @cached_property
+    def next_nearest(self) -> Integers:
+        """For each row its nearest cluster but its own; 0 if it was left out, or if k is 1."""
+        rivals = self._numbers[next_nearest(self.space.points, self._members, self._centres)]
+        return frozen(self.space.by_row(rivals * (self.k > 1), 0))
+
+    @cached_property
+    def centre_distances(self) -> Floats:
+        """(k, k), in scaled units."""
+        centres = self._centres[np.argsort(self._numbers)]
+        costs = all_costs(Points(centres, np.ones(self.k), self.space.points.metric), centres)
+        return frozen(self.space.ruler.distances(costs))
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        """How much each row of the table counts: 0 if it was left out."""
+        measures, weights = self.space.measures, np.zeros(len(self.labels))
+        given = 1.0 if measures.weights is None else measures.weights
+        weights[slice(None) if measures.usable is None else measures.usable] = given
+        return weights * (self.labels > 0)
+
+    @cached_property
+    def overall_centre(self) -> Floats:
+        """The centroid that all the rows would have as one cluster."""
+        points = self.space.points
+        everyone = np.zeros(len(points), np.uint32)
+        return np.asarray(
+            self.space.centroids(centres_of(points, everyone, self._centres[:1]), everyone)[0]
+        )
+
+    @property
+    def variance_explained(self) -> float:
+        """The share of the scaled data's variance that lies between the clusters, from 0 to 1."""
+        between, total = self.variances
+        return min(1.0, float(between.sum() / total.sum())) if total.any() else 0.0
+
+    @property
+    def variance_explained_by_column(self) -> Floats:
+        between, total = self.variances
+        return np.minimum(1.0, between / np.where(total > 0, total, 1.0))
+
+    @cached_property
+    def variances(self) -> tuple[Floats, Floats]:
+        """For each column, the scaled sum of squares between the clusters, and in all."""
+        points = self.space.points
+        cluster_means = means(points, self._members, self._centres)
+        mass = np.bincount(self._members, points.weights).astype(np.float64)
+        middle, unit = np.average(cluster_means, 0, mass), np.ones(points.values.shape[1])
+        owners = self.space.scaling.owners(len(self.columns))
+        between, total = (
+            np.bincount(owners, moments(*each, middle, unit)[1]).astype(np.float64)
+            for each in ((cluster_means, mass), (points.values, points.weights))
+        )
+        return between, total
+
+    @cached_property
     def _costs(self) -> Floats:
         return own_costs(self.space.points, self._members, self._centres)
 
     @cached_property
     def _distances(self) -> Floats:
-        return self.space.distances(self._costs)
+        return self.space.ruler.distances(self._costs)

@@ -5,19 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from xl_kmeans.analysis.assignment import Assignment, Integers
+from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.choosing.choice import Choice
-from xl_kmeans.analysis.matching import matching_values
+from xl_kmeans.analysis.grouping import Grouping
+from xl_kmeans.analysis.reuse.model import Model, Roster
+from xl_kmeans.analysis.reuse.placing import Placing
+from xl_kmeans.analysis.reuse.refitting import Moves
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.analysis.steps import Steps
-from xl_kmeans.engine.centres import centres_of, means
-from xl_kmeans.engine.columns import moments
+from xl_kmeans.analysis.trust.comparison import Comparison
+from xl_kmeans.analysis.trust.influences import influences
+from xl_kmeans.analysis.understanding.outliers import fences
+from xl_kmeans.analysis.understanding.profile import Profile
+from xl_kmeans.analysis.understanding.silhouettes import Silhouettes
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.search import Solution
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.table import Table
+from xl_kmeans.tables.categories import words_of
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.tables.measures import column_given
 from xl_kmeans.wording import counted
 
 
@@ -27,7 +33,9 @@ class Clustering(Assignment):
     ) -> None:
         answer = solution.answer
         numbers = np.arange(1, len(answer.centres) + 1, dtype=np.int64)
-        if not settings.has_given_centres:
+        if isinstance(settings.start, Model):
+            numbers = settings.start.numbers
+        elif not settings.has_given_centres:
             numbers[_ascending(space.centroids(answer.centres, answer.labels))] = numbers.copy()
         super().__init__(space, answer.centres, answer.labels, numbers)
         self.settings = settings
@@ -38,10 +46,6 @@ class Clustering(Assignment):
 
     def __repr__(self) -> str:
         return f"<Clustering: k={self.k}, sizes={self.sizes.tolist()}, sse={self.sse:.6g}>"
-
-    @property
-    def table(self) -> Table:
-        return self.space.table
 
     @property
     def converged(self) -> bool:
@@ -63,45 +67,14 @@ class Clustering(Assignment):
                 "A cluster was left with no rows, so its centre was moved to the row that was "
                 "farthest from any centre."
             )
-        return notes
+        if self.moves:
+            notes.append(self.moves.finding)
+        return [*notes, *self.influences]
 
     @cached_property
     def steps(self) -> Steps:
         """K-means as it is taught, then the search's improvements. The last is this answer."""
         return Steps(self.space, self._solution, self._numbers)
-
-    @cached_property
-    def overall_centre(self) -> Floats:
-        """The centroid that all the rows would have as one cluster."""
-        points = self.space.points
-        everyone = np.zeros(len(points), np.uint32)
-        return np.asarray(
-            self.space.centroids(centres_of(points, everyone, self._centres[:1]), everyone)[0]
-        )
-
-    @property
-    def variance_explained(self) -> float:
-        """The share of the scaled data's variance that lies between the clusters, from 0 to 1."""
-        between, total = self._variances
-        return min(1.0, float(between.sum() / total.sum())) if total.any() else 0.0
-
-    @property
-    def variance_explained_by_column(self) -> Floats:
-        between, total = self._variances
-        return np.minimum(1.0, between / np.where(total > 0, total, 1.0))
-
-    @cached_property
-    def _variances(self) -> tuple[Floats, Floats]:
-        points = self.space.points
-        cluster_means = means(points, self._members, self._centres)
-        mass = np.bincount(self._members, points.weights).astype(np.float64)
-        middle, unit = np.average(cluster_means, 0, mass), np.ones(points.values.shape[1])
-        owners = self.space.scaling.owners(len(self.columns))
-        between, total = (
-            np.bincount(owners, moments(*each, middle, unit)[1]).astype(np.float64)
-            for each in ((cluster_means, mass), (points.values, points.weights))
-        )
-        return between, total
 
     @property
     def fingerprint(self) -> str:
@@ -117,15 +90,84 @@ class Clustering(Assignment):
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        values = matching_values(self.space, new_rows, "The new data")
-        fills, gaps = self.space.measures.fills, np.isnan(values)
-        if fills is not None:
-            values = np.where(gaps & ~gaps.all(axis=1, keepdims=True), fills, values)
-        scaled, usable = self.space.locate(values)
-        points = Points(scaled[usable], np.ones(usable.sum()), self.space.points.metric)
-        labels = np.zeros(len(values), np.int64)
-        labels[usable] = self._numbers[nearest(points, self._centres)]
-        return labels
+        return Placing(self.space.ruler, self._lengthened, self._numbers, new_rows).labels
+
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(self, self.moves.kept_names if self.moves else {})
+
+    @property
+    def names(self) -> list[str]:
+        """Suggested for each cluster, or kept from the model that the fit started from."""
+        return list(self.profile.names)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self, self.settings)
+
+    @cached_property
+    def silhouette(self) -> Silhouettes:
+        return Silhouettes.of(self.grouping)
+
+    @property
+    def silhouettes(self) -> Floats:
+        """One for each row. In a large table, a row is compared with a sample of the others."""
+        return frozen(self.silhouette.by_row)
+
+    def exact_silhouettes(self) -> Floats:
+        """With no sample, in a time that grows with the square of the rows."""
+        return Silhouettes.of(self.grouping, must_be_exact=True).by_row
+
+    @cached_property
+    def outliers(self) -> Mask:
+        """Which rows are unusually far from their centre, or are a tiny cluster far from all."""
+        return frozen(self.distances > self._fences[self.labels - 1])
+
+    @cached_property
+    def influences(self) -> list[str]:
+        """Sentences on where one column, heavy skew or a few outliers decide the result."""
+        return influences(self.grouping, self.outliers)
+
+    def compare(self, classes: Any) -> Comparison:
+        """With known classes: the name of a column, or one value for each row."""
+        holder, column = column_given(self.table, classes, "classes")
+        clusters = np.array(["", *map(str, range(1, self.k + 1))], object)[self.labels].tolist()
+        subject = holder.names[column] if holder.has_header else "Class"
+        return Comparison(clusters, words_of(holder, column), subject)
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """With the classes setting, if it was given."""
+        return None if self.settings.classes is None else self.compare(self.settings.classes)
+
+    @cached_property
+    def model(self) -> Model:
+        kept = {name: getattr(self.settings, name) for name in ("scale", "metric", "missing")}
+        if isinstance(self.settings.weights, str):
+            kept["weights"] = self.table.names[self.table.find(self.settings.weights, "")[0]]
+        return Model(
+            self.space.ruler,
+            self._lengthened,
+            self._numbers,
+            self.names,
+            self.sizes,
+            self._fences,
+            kept,
+            roster=lambda: Roster(self.table, self.labels),
+        )
+
+    @cached_property
+    def moves(self) -> Moves | None:
+        """Who changed cluster, if the fit started from a model."""
+        return Moves(self.settings.start, self) if isinstance(self.settings.start, Model) else None
+
+    @cached_property
+    def _fences(self) -> Floats:
+        return fences(self)
+
+    @property
+    def _lengthened(self) -> Floats:
+        return self.space.lengthened(self._centres, self._members)
 
 
 def _ascending(centres: Floats) -> Integers:

@@ -8,7 +8,7 @@ from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.kmeans import given_centres
 from xl_kmeans.analysis.space import build_space
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.distance import nearest, own_costs
+from xl_kmeans.engine.distance import all_costs, nearest
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import column_values, select_measures
@@ -41,12 +41,9 @@ def nearness(points: Table, centres: Table, metric: str | None) -> Nearness:
     )
     space = build_space(points, select_measures(points, settings), settings)
     located = given_centres(space, start, len(start), "centres")
-    distances = []
-    for centre in range(len(located)):
-        costs = own_costs(space.points, np.full(len(space.points), centre, np.uint32), located)
-        distances.append(space.by_row(space.distances(costs), np.nan))
+    distances = space.ruler.distances(all_costs(space.points, located)).T
     labels = space.by_row(nearest(space.points, located).astype(np.int64) + 1, 0)
-    return Nearness(labels, np.column_stack(distances))
+    return Nearness(labels, np.column_stack([space.by_row(each, np.nan) for each in distances]))
 
 
 def _shared_columns(points: Table, centres: Table) -> tuple[list[int], list[int]]:

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from xl_kmeans.analysis.choosing.choice import Choice
-from xl_kmeans.analysis.matching import matching_values
+from xl_kmeans.analysis.matching import as_rows, matching_columns
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.refitting import start_from, with_models_columns
 from xl_kmeans.analysis.space import Space, build_space
 from xl_kmeans.engine.canonical import distinct_rows
 from xl_kmeans.engine.compiled import Floats
@@ -18,7 +20,7 @@ from xl_kmeans.engine.seeding import Start
 from xl_kmeans.errors import InputError
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings, checked_k
-from xl_kmeans.tables.measures import select_measures
+from xl_kmeans.tables.measures import column_given, column_values, select_measures
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted
 
@@ -41,9 +43,15 @@ class Solved(NamedTuple):
 def solve(table: Table, k: int | None, settings: Settings) -> Solved:
     """With no k and no given centres, k is chosen."""
     announce("Clustering")
+    if is_refit := isinstance(settings.start, Model):
+        settings = with_models_columns(settings, table)
     space, start, choice = _space(table, settings), None, None
     if settings.has_given_centres:
-        start = given_centres(space, settings.start, k)
+        start = (
+            start_from(settings.start, space, k)
+            if is_refit
+            else given_centres(space, settings.start, k)
+        )
         k = len(start)
     elif k is None:
         choice = Choice(space, settings, None, partial(_best, settings))
@@ -68,6 +76,8 @@ def choose(
 
 
 def _space(table: Table, settings: Settings) -> Space:
+    if settings.classes is not None:
+        column_given(table, settings.classes, "classes")  # a fault is told before the work starts
     return build_space(table, select_measures(table, settings), settings)
 
 
@@ -99,11 +109,13 @@ def given_centres(space: Space, start: Any, k: int | None, what: str = "start") 
         start = [start]
     if len(space.names) == 1 and np.shape(np.array(start, object))[:1] == (1,) and k != 1:
         start = np.array(start, object).ravel().tolist()  # one column's centres, typed in a row
-    values = matching_values(space, start, what)
+    rows = as_rows(space.ruler, start)
+    places = matching_columns(space.ruler, rows, what)
+    values = column_values(rows, places, space.measures.categories)
     if k is not None and len(values) != k:
         raise InputError(f"k is {k}, but start has {counted(len(values), 'centre')}.")
     checked_k(len(values))
-    centres, usable = space.locate(values)
+    centres, usable = space.ruler.locate(values)
     for centre in np.flatnonzero(~usable):
         has_gap = np.isnan(values[centre]).any()
         fault = (

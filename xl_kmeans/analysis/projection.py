@@ -75,15 +75,9 @@ class Projection:
             np.concatenate([shuffled[s : s + q] for s, q in zip(starts, quotas, strict=True)])
         )
 
-    def values(self, rows: Positions) -> Floats:
-        """What some rows of the table were clustered on, in the user's units."""
-        measures = self.fit.space.measures
-        at = rows if measures.usable is None else np.cumsum(measures.usable)[rows] - 1
-        return measures.values[at]
-
     def of_rows(self, rows: Positions) -> Floats:
         """(rows, 2). In a strip, the height only keeps equal values from hiding each other."""
-        places = self.of_values(self.values(rows))
+        places = self.of_values(self.fit.space.values_of(rows))
         if self.is_strip:
             places[:, 1] = (np.arange(len(rows)) * 0.6180339887 % 1 - 0.5) * 1.2
         return places
@@ -93,7 +87,7 @@ class Projection:
         if self.is_direct:
             return np.column_stack([values[:, self._drawn], np.zeros(len(values))])[:, :2]
         middle, axes, _ = self._components
-        scaled = self.fit.space.locate(values)[0][:, self._scaled_columns]
+        scaled = self.fit.space.ruler.locate(values)[0][:, self._scaled_columns]
         return np.asarray(np.einsum("ij,jk->ik", scaled - middle, axes))
 
     @cached_property

@@ -85,7 +85,7 @@ def fit_scaling(
     spread = np.sqrt(moments(values, weights, mean, half_range)[1] / mass) * half_range
     spread = np.where(is_flat | (spread == 0), flat_unit, spread)
     if method == "robust":
-        lower, median, upper = np.array([_quartiles(column, weights) for column in values.T]).T
+        lower, median, upper = np.array([quartiles(column, weights) for column in values.T]).T
         return Scaling(
             method, median.copy(), np.where(differ_by_rounding(lower, upper), spread, upper - lower)
         )
@@ -105,7 +105,7 @@ def _signed_log(values: Floats) -> Floats:
     return np.copysign(np.log1p(np.abs(values)), values)
 
 
-def _quartiles(values: Floats, weights: Floats) -> Floats:
+def quartiles(values: Floats, weights: Floats) -> Floats:
     """As QUARTILE.INC would give for the column with each value repeated by its weight."""
     order = np.argsort(values, kind="stable")
     repeats = weights[order] / min(1.0, weights.min())

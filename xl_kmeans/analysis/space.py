@@ -1,12 +1,14 @@
 """A table's rows as points for the engine, and the way back to rows and to the user's units."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.indicators import fit_mixed_scaling
+from xl_kmeans.analysis.ruler import Ruler, to_directions
 from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
 from xl_kmeans.engine.centres import centres_of
@@ -14,10 +16,10 @@ from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.cells import Kind, Mask, Positions
+from xl_kmeans.tables.cells import Kind, Positions, day_of
 from xl_kmeans.tables.measures import Measures
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, quoted
+from xl_kmeans.wording import counted, figure, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +50,19 @@ class Space:
             return by_point
         return np.append(by_point, left_out).take(self.point_of_row)
 
-    def distances(self, costs: Floats) -> Floats:
-        metric = self.points.metric
-        unit = 1.0 if metric is Metric.COSINE else self.scaling.distance_unit
-        return metric.distances(costs) if unit == 1 else metric.distances(costs) * unit
+    @cached_property
+    def row_of_point(self) -> Positions:
+        """For each point, the first row of the table that it stands for."""
+        if self.point_of_row is None:
+            return np.arange(len(self.points))
+        rows = np.empty(len(self.points) + 1, np.intp)
+        rows[self.point_of_row[::-1]] = np.arange(len(self.point_of_row))[::-1]
+        return rows[:-1]
+
+    def values_of(self, rows: Positions) -> Floats:
+        """What some rows of the table were clustered on, in the user's units."""
+        usable = self.measures.usable
+        return self.measures.values[rows if usable is None else np.cumsum(usable)[rows] - 1]
 
     def centroids(self, centres: Floats, labels: Indices) -> Floats:
         """Clusters' centres in the user's units, from the user's own numbers where they can be."""
@@ -82,20 +93,36 @@ class Space:
         return list(rows)
 
     def in_user_units(self, centres: Floats, labels: Indices) -> Floats:
-        if self.lengths is not None:
-            # A direction has no units until it is given the mean length of its cluster's rows.
-            weights, k = self.points.weights, len(centres)
-            total_length = np.bincount(labels, weights * self.lengths, k)
-            centres = centres * (total_length / np.bincount(labels, weights, k))[:, None]
-        return self.scaling.undo(centres)
+        return self.scaling.undo(self.lengthened(centres, labels))
 
-    def locate(self, values: Floats) -> tuple[Floats, Mask]:
-        """Rows in the user's units as points, and which of them have a place in this space."""
-        with np.errstate(all="ignore"):
-            scaled = self.scaling.apply(values)
-            if self.points.metric is Metric.COSINE:
-                scaled = _to_directions(scaled)[0]
-            return scaled, np.abs(scaled).max(axis=1, initial=0) < SAFE_SIZES[1] * 1e20
+    def lengthened(self, centres: Floats, labels: Indices) -> Floats:
+        """A direction has no units until it is given the mean length of its cluster's rows."""
+        if self.lengths is None:
+            return centres
+        weights, k = self.points.weights, len(centres)
+        total_length = np.bincount(labels, weights * self.lengths, k)
+        return np.asarray(centres * (total_length / np.bincount(labels, weights, k))[:, None])
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        measures, table = self.measures, self.table
+        source = table.names, table.has_header
+        return Ruler(
+            self.names,
+            measures.categories,
+            self.scaling,
+            self.points.metric,
+            measures.fills,
+            *source,
+        )
+
+    def spoken(self, at: int, value: float, spread: float) -> str:
+        """A value of a measure, for a sentence, in enough digits to show the column's spread."""
+        if self.holds_dates(at) and 60 < value < 2_900_000:
+            return f"{day_of(value):%Y-%m-%d}"
+        if self.table.holds_percentages(self.measures.columns[at]):
+            return figure(100 * value, 100 * spread) + "%"
+        return figure(value, spread)
 
     def holds_dates(self, at: int) -> bool:
         mixed = self.table.mixed.get(self.measures.columns[at])
@@ -148,19 +175,13 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
     return Space(table, measures, scaling, points, unscaled, point_of_row, lengths, notes)
 
 
-def _to_directions(scaled: Floats) -> tuple[Floats, Floats]:
-    lengths = np.hypot.reduce(scaled, axis=1)
-    # Rounded, so that multiples of one row come out as the very same direction.
-    return np.rint(scaled / lengths[:, None] * 2.0**44) / 2.0**44, lengths
-
-
 def _merge_directions(scaled: Floats, weights: Floats) -> tuple[Floats, Floats, Floats, Positions]:
     if scaled.shape[1] == 1:
         raise InputError("metric=cosine compares directions, so it needs at least two columns.")
     has_direction = scaled.any(axis=1)
     if not has_direction.any():
         raise InputError("metric=cosine needs directions, but every scaled row is all zeros.")
-    directions, lengths = _to_directions(scaled[has_direction])
+    directions, lengths = to_directions(scaled[has_direction])
     weights = weights[has_direction]
     merged = distinct_rows(directions, weights)
     place = np.full(len(scaled), -1)

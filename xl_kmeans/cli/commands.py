@@ -1,30 +1,20 @@
-"""The commands and their flags."""
+"""The commands."""
 
-import inspect
 import io
 import sys
-from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import xl_kmeans as xk
-from xl_kmeans.cli import addin
-from xl_kmeans.cli.output import (
-    print_calculation,
-    print_choice,
-    print_choice_json,
-    print_grades,
-    print_grades_json,
-    print_json,
-    print_summary,
-)
+from xl_kmeans.cli import addin, output
+from xl_kmeans.cli.flags import File, Force, Json, Output, on_a_table, setting_flags, text
+from xl_kmeans.cli.output import Printed
 from xl_kmeans.cli.waiting import showing_progress
 from xl_kmeans.grade_scheme import HELP
 from xl_kmeans.limits import OUT_OF_MEMORY
-from xl_kmeans.settings import Settings, checked_k_max, requested_k
+from xl_kmeans.settings import checked_k_max, requested_k
 
 app = typer.Typer(
     help="Cluster the rows of a spreadsheet. Your own file is never changed.",
@@ -37,158 +27,104 @@ app = typer.Typer(
 
 app.add_typer(addin.app, name="addin")
 
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", help="The file to write. Left out: a free name."
-    ),
-]
-Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
-
-
-def _text_option(hint: str, description: str, *flags: str) -> Any:
-    """Values are taken as text, so that the command and Python refuse them in the same words."""
-    return typer.Option(*flags, metavar=hint, help=description, show_default=False)
-
-
-def _with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn a command's **settings into one flag for each declared setting."""
-    *own, _ = inspect.signature(command).parameters.values()
-    flags = []
-    for setting in fields(Settings):
-        default = "" if setting.default is None else f" Default: {setting.default}."
-        name = "--" + setting.name.replace("_", "-")
-        option = _text_option(setting.metadata["hint"], setting.metadata["help"] + default, name)
-        kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[str | None, option]
-        flags.append(inspect.Parameter(setting.name, kind, default=None, annotation=annotation))
-    command.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
-    return command
-
-
-File = Annotated[
-    Path, typer.Argument(help="An .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.", readable=False)
-]
-Sheet = Annotated[str | None, _text_option("NAME", "The sheet that holds the table.", "--sheet")]
-Cells = Annotated[
-    str | None,
-    _text_option("RANGE", "Cells (A1:D200), an Excel table or a defined name.", "--range"),
-]
-Header = Annotated[
-    bool | None,
-    typer.Option(
-        "--header/--no-header",
-        help="Whether the first row names the columns. Left out: worked out from the cells.",
-        show_default=False,
-    ),
-]
-Decimal = Annotated[
-    str | None,
-    _text_option(".|,", "The decimal mark, where text such as 1,234 leaves it open.", "--decimal"),
-]
-K = Annotated[
-    str | None, _text_option("N", "How many clusters to make. Left out: chosen.", "-k", "--k")
-]
+K = Annotated[str | None, text("N", "How many clusters to make. Left out: chosen.", "-k", "--k")]
 KMax = Annotated[
     str | None,
-    _text_option("N", "The largest k to try. Left out: while the evidence improves.", "--k-max"),
+    text("N", "The largest k to try. Left out: while the evidence improves.", "--k-max"),
 ]
 Cost = Annotated[
-    str, _text_option("bits|linear", "The cost in the quality curve. Default: bits.", "--cost")
+    str, text("bits|linear", "The cost in the quality curve. Default: bits.", "--cost")
+]
+Earlier = Annotated[
+    Path | None,
+    text(
+        "FILE", "Refit from the model in this workbook, keeping its numbers and names.", "--model"
+    ),
+]
+ModelSheet = Annotated[
+    str | None, text("NAME", "The model's sheet, if the workbook has several.", "--model-sheet")
 ]
 
 
 @app.command()
-@_with_settings
+@on_a_table(setting_flags())
 def cluster(
-    file: File,
-    k: K = None,
-    sheet: Sheet = None,
-    cells: Cells = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    output: Output = None,
-    force: Force = False,
-    as_json: Json = False,
-    **settings: Any,
-) -> None:
-    """Cluster a table, and add Summary, Rows and Animation sheets to a copy of its file."""
-    settings |= {"sheet": sheet, "range": cells, "header": header, "decimal": decimal}
-    with showing_progress():
-        count = requested_k(k)
-        fit = xk.cluster_workbook(file, count, output, overwrite=force, **settings)
-    (print_json if as_json else print_summary)(fit)
+    file: File, k: K = None, model: Earlier = None, model_sheet: ModelSheet = None, **settings: Any
+) -> Printed:
+    """Cluster a table, and add the result sheets to a copy of its file."""
+    if model is not None:
+        if settings["start"] is not None:
+            raise xk.InputError("A refit starts from its model, so leave --start out.")
+        settings["start"] = xk.load_model(model, model_sheet)
+    elif model_sheet is not None:
+        raise xk.InputError("--model-sheet needs --model, the workbook that holds that sheet.")
+    return output.of_fit(xk.cluster_workbook(file, requested_k(k), **settings))
 
 
 @app.command()
-@_with_settings
-def choose_k(
-    file: File,
-    k_max: KMax = None,
-    cost: Cost = "bits",
-    sheet: Sheet = None,
-    cells: Cells = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    output: Output = None,
-    force: Force = False,
-    as_json: Json = False,
-    **settings: Any,
-) -> None:
+@on_a_table(setting_flags())
+def choose_k(file: File, k_max: KMax = None, cost: Cost = "bits", **settings: Any) -> Printed:
     """Recommend a number of clusters, and add the evidence to a copy of the file."""
-    settings |= {"sheet": sheet, "range": cells, "header": header, "decimal": decimal}
-    with showing_progress():
-        most = checked_k_max(k_max)
-        choice = xk.choose_k_workbook(file, most, output, cost=cost, overwrite=force, **settings)
-    (print_choice_json if as_json else print_choice)(choice)
+    return output.of_choice(xk.choose_k_workbook(file, checked_k_max(k_max), cost=cost, **settings))
 
 
 @app.command()
+@on_a_table(setting_flags())
+def trust(file: File, k: K = None, **settings: Any) -> Printed:
+    """Check how stable the clusters are, and add the evidence to a copy of the file."""
+    return output.of_trust(xk.trust_workbook(file, requested_k(k), **settings))
+
+
+@app.command()
+@on_a_table()
+def predict(
+    file: File,
+    model: Annotated[Path, text("FILE", "A workbook of results, with its model.", "--model")],
+    model_sheet: ModelSheet = None,
+    **reading: Any,
+) -> Printed:
+    """Place new rows in the clusters of a model, and add them to a copy of their file."""
+    return output.of_scores(xk.predict_workbook(file, xk.load_model(model, model_sheet), **reading))
+
+
+@app.command()
+@on_a_table()
 def grade(
     file: File,
-    grades: Annotated[str | None, _text_option("GRADES", HELP["grades"], "--grades")] = None,
-    outliers: Annotated[str | None, _text_option("GRADE", HELP["outliers"], "--outliers")] = None,
-    margin: Annotated[str | None, _text_option("NUMBER", HELP["margin"], "--margin")] = None,
-    columns: Annotated[str | None, _text_option("NAME", HELP["columns"], "--columns")] = None,
-    sheet: Sheet = None,
-    cells: Cells = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    output: Output = None,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
+    grades: Annotated[str | None, text("GRADES", HELP["grades"], "--grades")] = None,
+    outliers: Annotated[str | None, text("GRADE", HELP["outliers"], "--outliers")] = None,
+    margin: Annotated[str | None, text("NUMBER", HELP["margin"], "--margin")] = None,
+    columns: Annotated[str | None, text("NAME", HELP["columns"], "--columns")] = None,
+    **reading: Any,
+) -> Printed:
     """Find the best cut-offs for a column of marks, and add the grades to a copy of the file."""
-    settings: dict[str, Any] = {"outliers": outliers, "margin": margin, "columns": columns}
-    settings |= {"sheet": sheet, "range": cells, "header": header, "decimal": decimal}
-    with showing_progress():
-        grading = xk.grade_workbook(file, grades, output, overwrite=force, **settings)
-    (print_grades_json if as_json else print_grades)(grading)
+    settings = {"outliers": outliers, "margin": margin, "columns": columns, **reading}
+    return output.of_grades(xk.grade_workbook(file, grades, **settings))
 
 
 @app.command()
 def calc(
     file: Annotated[Path, typer.Argument(help="An .xlsx or .xlsm file.", readable=False)],
-    output: Output = None,
+    target: Output = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Evaluate the KMEANS formulas in a file, and store their results in a copy of it."""
     with showing_progress():
-        calculation = xk.calculate(file, output, overwrite=force)
-    print_calculation(calculation, as_json)
+        calculation = xk.calculate(file, target, overwrite=force)
+    output.print_calculation(calculation, as_json)
     if calculation.problems:
         raise typer.Exit(1)
 
 
 @app.command()
-def demo(output: Output = None, force: Force = False, as_json: Json = False) -> None:
+def demo(target: Output = None, force: Force = False, as_json: Json = False) -> None:
     """Make a workbook of generated customers, clustered and ready to open."""
     with showing_progress():
         from xl_kmeans.demo import make_demo
 
-        fit = make_demo(output, force)
-    (print_json if as_json else print_summary)(fit)
+        fit = make_demo(target, force)
+    output.show(output.of_fit(fit), as_json)
 
 
 def main() -> None:

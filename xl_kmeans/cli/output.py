@@ -3,113 +3,130 @@
 import json
 import math
 import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from xl_kmeans.wording import counted, listed, shortened
+from xl_kmeans.wording import counted, listed, percent, printable, shortened
 
 if TYPE_CHECKING:
-    from xl_kmeans.api import Calculation, Fit, Grades, KChoice
+    from xl_kmeans import Calculation, Fit, Grades, KChoice, Scores, Trust
+    from xl_kmeans.analysis.clustering import Clustering
+    from xl_kmeans.api.results import Reported
 
-_MOST_CLUSTERS_SHOWN, _MOST_COLUMNS_SHOWN = 20, 6
+_MOST_ROWS_SHOWN, _MOST_COLUMNS_SHOWN = 20, 6
 
 
-def print_json(fit: "Fit") -> None:
+class Printed(NamedTuple):
+    result: "Reported"
+    lines: list[str]
+    fields: dict[str, Any]
+    """For --json. Arrays may stand for lists."""
+
+
+def show(printed: Printed, as_json: bool) -> None:
+    result = printed.result
+    if as_json:
+        fields = {**printed.fields, "notes": result.notes, "output": str(result.output)}
+        print(json.dumps(_plain(fields)))
+    else:
+        for line in [*printed.lines, "", *result.notes, f"Wrote {result.output}"]:
+            print(printable(line))
+
+
+def of_fit(fit: "Fit") -> Printed:
+    from xl_kmeans.report.formats import centre_columns
+    from xl_kmeans.report.summary.sheet import finding
+
+    columns = _clusters(fit.sizes)
+    for each in centre_columns(fit, _MOST_COLUMNS_SHOWN):
+        cells = each.cells(fit.centres[:, each.at])
+        columns[shortened(each.name, 20) + " " * (each.name in columns)] = [
+            format(cell, each.format.spec) for cell in cells
+        ]
+    lines = [finding(fit), "", *_aligned(columns, fit.names)]
+    if fit.k > _MOST_ROWS_SHOWN or len(fit.columns) > _MOST_COLUMNS_SHOWN:
+        lines.append("The Summary sheet has every cluster and column.")
     source = fit.table.source
-    result = {
+    fields = {
         "k": fit.k,
-        "labels": fit.labels.tolist(),
+        "labels": fit.labels,
         "centroids": fit.centroid_rows,
         "columns": fit.columns,
-        "sizes": fit.sizes.tolist(),
-        "sse": fit.sse if math.isfinite(fit.sse) else None,
+        "sizes": fit.sizes,
+        "names": fit.names,
+        "sse": fit.sse,
         "variance_explained": fit.variance_explained,
+        "silhouette": fit.silhouette.overall,
+        "profile": _records(fit.profile.columns),
         "converged": fit.converged,
         "sheet": source and source.sheet,
         "range": source and source.area.address(),
-        "notes": fit.notes,
-        "output": str(fit.output),
     }
-    print(json.dumps(result))
+    if fit.moves:
+        fields["before"] = fit.moves.before
+    return _with_comparison(Printed(fit, lines, fields), fit)
 
 
-def print_summary(fit: "Fit") -> None:
-    from xl_kmeans.report.formats import centre_columns
-    from xl_kmeans.report.summary import finding
-
-    clusters = range(min(fit.k, _MOST_CLUSTERS_SHOWN))
-    columns = [
-        ["Cluster", *(str(at + 1) for at in clusters)],
-        ["Rows", *(f"{fit.sizes[at]:,}" for at in clusters)],
-    ]
-    for column in centre_columns(fit, _MOST_COLUMNS_SHOWN):
-        cells = column.cells(fit.centres[clusters, column.at])
-        columns.append(
-            [shortened(column.name, 20), *(format(cell, column.format.spec) for cell in cells)]
-        )
-    lines = [finding(fit), "", *_aligned(columns), ""]
-    if len(clusters) < fit.k or len(columns) - 2 < len(fit.columns):
-        lines.append("The Summary sheet has every cluster and column.")
-    for line in [*lines, *fit.notes, f"Wrote {fit.output}"]:
-        print(_printable(line))
+def of_trust(trust: "Trust") -> Printed:
+    fit, stability = trust.fit, trust.resampled
+    columns = _clusters(fit.sizes)
+    columns |= {"Stability": [f"{s:.2f}" for s in stability.scores], "Verdict": stability.verdicts}
+    lines = [trust.finding, "", *_aligned(columns, fit.names), "", trust.restarted.finding]
+    fields = {
+        "k": fit.k,
+        "labels": fit.labels,
+        "stability": _records(trust.stability_columns),
+        "endings": _records(trust.ending_columns),
+        "influences": trust.influences,
+    }
+    return _with_comparison(Printed(trust, [*lines, *trust.influences], fields), fit)
 
 
-def print_choice_json(choice: "KChoice") -> None:
+def of_scores(scores: "Scores") -> Printed:
+    columns = _clusters(scores.sizes)
+    columns["Share"] = [percent(size / max(1, scores.sizes.sum())) for size in scores.sizes]
+    names = "k", "labels", "names", "sizes", "distances", "next_nearest", "outliers"
+    fields = {name: getattr(scores, name) for name in names} | {"columns": scores.model.columns}
+    return Printed(scores, [scores.finding, "", *_aligned(columns, scores.names)], fields)
+
+
+def of_choice(choice: "KChoice") -> Printed:
     curves = {"curve": choice.curve, "noise_curve": choice.noise_curve}
-    result = {
+    fields = {
         "k": choice.k,
         "runner_up": choice.runner_up,
         "reason": choice.reason,
         "agreement": choice.agreement,
         "picks": choice.picks,
-        "table": [
-            {"k": k}
-            | {n: None if math.isnan(v) else v for n, v in zip(choice.measures, row, strict=True)}
-            for k, row in enumerate(zip(*choice.measures.values(), strict=True), 1)
-        ],
+        "table": _records({"k": range(1, choice.tried + 1), **choice.measures}),
         **{
             name: {"area": c.area, "nearest_corner": c.nearest_corner, "slope_one": c.slope_one}
             for name, c in curves.items()
         },
         "columns": choice.space.names,
-        "notes": choice.notes,
-        "output": str(choice.output),
     }
-    print(json.dumps(result))
+    picks = {"Measure": list(choice.picks), "Picks k": list(map(str, choice.picks.values()))}
+    return Printed(choice, [choice.reason, choice.agreement, "", *_aligned(picks)], fields)
 
 
-def print_choice(choice: "KChoice") -> None:
-    picks = [["Measure", *choice.picks], ["Picks k", *map(str, choice.picks.values())]]
-    lines = [choice.reason, choice.agreement, "", *_aligned(picks), ""]
-    for line in [*lines, *choice.notes, f"Wrote {choice.output}"]:
-        print(_printable(line))
-
-
-def print_grades_json(grading: "Grades") -> None:
-    result = {
+def of_grades(grading: "Grades") -> Printed:
+    bands = grading.bands
+    fields = {
         "grades": grading.grades,
-        "cutoffs": {band.grade: band.lowest for band in grading.bands},
+        "cutoffs": {band.grade: band.lowest for band in bands},
         "near_boundary": grading.near_boundary,
         "could_be": grading.could_be,
         "column": grading.column,
-        "sse": grading.sse if math.isfinite(grading.sse) else None,
-        "notes": grading.notes,
-        "output": str(grading.output),
+        "sse": grading.sse,
     }
-    print(json.dumps(result))
-
-
-def print_grades(grading: "Grades") -> None:
-    rows = [("Grade", "From", "To", "Rows")]
-    rows += [(b.grade, f"{b.lowest:g}", f"{b.highest:g}", f"{b.rows:,}") for b in grading.bands]
-    table = _aligned(list(map(list, zip(*rows, strict=True))))
-    for line in [*table, "", *grading.notes, f"Wrote {grading.output}"]:
-        print(_printable(line))
-
-
-def _aligned(columns: list[list[str]]) -> list[str]:
-    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
-    return list(map("  ".join, zip(*padded, strict=True)))
+    columns = {
+        "Grade": [band.grade for band in bands],
+        "From": [f"{band.lowest:g}" for band in bands],
+        "To": [f"{band.highest:g}" for band in bands],
+        "Rows": [f"{band.rows:,}" for band in bands],
+    }
+    return Printed(grading, _aligned(columns, most=len(bands)), fields)
 
 
 def print_calculation(calculation: "Calculation", as_json: bool) -> None:
@@ -117,15 +134,47 @@ def print_calculation(calculation: "Calculation", as_json: bool) -> None:
         print(json.dumps(asdict(calculation), default=str))
         return
     for cell, problem in calculation.problems.items():
-        print(_printable(f"{cell}: {problem}"), file=sys.stderr)
+        print(printable(f"{cell}: {problem}"), file=sys.stderr)
     results = [f"{cell} ({cells})" for cell, cells in calculation.results.items()]
     places = f": {listed(results)}" if results else ""
-    print(_printable(f"Stored the results of {counted(len(results), 'formula')}{places}."))
+    print(printable(f"Stored the results of {counted(len(results), 'formula')}{places}."))
     if calculation.marked:
         print(f"Marked {counted(calculation.marked, 'dependent formula')} for recalculation.")
-    print(_printable(f"Wrote {calculation.output}"))
+    print(printable(f"Wrote {calculation.output}"))
 
 
-def _printable(line: str) -> str:
-    """Text from a file must not be able to steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)
+def _with_comparison(printed: Printed, fit: "Clustering") -> Printed:
+    if found := fit.comparison:
+        names = "classes", "counts", "purity", "adjusted_rand", "mutual_information"
+        printed.fields["comparison"] = {name: getattr(found, name) for name in ("clusters", *names)}
+        printed.lines.extend(["", found.finding, *found.notes])
+    return printed
+
+
+def _clusters(sizes: Iterable[int]) -> dict[str, list[str]]:
+    rows = [f"{size:,}" for size in sizes]
+    return {"Cluster": list(map(str, range(1, len(rows) + 1))), "Rows": rows}
+
+
+def _aligned(
+    columns: dict[str, list[str]], names: list[str] | None = None, most: int = _MOST_ROWS_SHOWN
+) -> list[str]:
+    texts = [[title, *cells[:most]] for title, cells in columns.items()]
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in texts]
+    padded += [["Name", *names[:most]]] if names else []
+    return list(map("  ".join, zip(*padded, strict=True)))
+
+
+def _records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no arrays of NumPy's, no NaN and no infinity."""
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist()) if value.dtype.kind == "f" else value.tolist()
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

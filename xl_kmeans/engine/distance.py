@@ -8,6 +8,7 @@ from xl_kmeans.engine.lanes import (
     Lanes,
     absolute,
     filled,
+    if_equal,
     if_less,
     larger,
     load,
@@ -129,6 +130,27 @@ def nearest(points: Points, centres: Floats) -> Indices:
 
 
 @kernel
+def _rival_tiles(
+    first: int, stop: int, tiles: Floats, centres: Floats, manhattan: bool, labels: Floats
+) -> None:
+    """Each label is replaced by that of the nearest other centre."""
+    for tile in range(first, stop):
+        own, ranking = load(labels, tile * LANES), (filled(0.0), filled(np.inf), filled(np.inf))
+        for centre in range(len(centres)):
+            costs = tile_costs(tiles[tile], centres[centre], manhattan)
+            ranking = rank(ranking, centre, if_equal(own, centre, np.inf, costs))
+        store(labels, tile * LANES, ranking[0])
+
+
+def next_nearest(points: Points, labels: Indices, centres: Floats) -> Indices:
+    """Each row's nearest centre other than its own, of two or more."""
+    tiles, found = points.tiles, np.append(labels, np.zeros(-len(points) % LANES))
+    work = tiles.size * len(centres)
+    share(_rival_tiles, len(tiles), work, tiles, centres, points.manhattan, found)
+    return found[: len(points)].astype(np.uint32)
+
+
+@kernel
 def _cost_chunks(
     first: int,
     stop: int,
@@ -150,3 +172,9 @@ def own_costs(points: Points, labels: Indices, centres: Floats) -> Floats:
     arguments = chunks, values, labels, centres, points.manhattan, costs
     share(_cost_chunks, chunks, 4 * values.size, *arguments)
     return costs
+
+
+def all_costs(points: Points, centres: Floats) -> Floats:
+    """(rows, centres)"""
+    each = (np.full(len(points), centre, np.uint32) for centre in range(len(centres)))
+    return np.column_stack([own_costs(points, labels, centres) for labels in each])

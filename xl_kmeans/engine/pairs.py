@@ -28,21 +28,28 @@ class Pairs(NamedTuple):
     """The smallest distance between clusters, over the largest within one."""
 
 
-def compare_pairs(points: Points, labels: Indices, copies: Floats) -> Pairs:
-    """copies says how many rows each point stands for. A row is compared with all but itself."""
-    order, tiles = np.argsort(labels, kind="stable"), points.tiles
-    bounds = np.append(0, np.cumsum(np.bincount(labels)))
-    mass = np.bincount(labels, points.weights).astype(np.float64)
+def compare_pairs(
+    points: Points, labels: Indices, copies: Floats, sampled: Floats | None = None
+) -> Pairs:
+    """copies says how many rows each point stands for. A row is compared with all but itself.
+
+    With sampled, it is compared only with the points that have a weight there.
+    """
+    weights = points.weights if sampled is None else sampled
+    order, tiles = np.flatnonzero(weights), points.tiles
+    order = order[np.argsort(labels[order], kind="stable")]
+    bounds = np.append(0, np.cumsum(np.bincount(labels[order])))
+    mass = np.bincount(labels, weights).astype(np.float64)
     own = np.append(labels.astype(np.float64), np.zeros(-len(points) % LANES))
     found = np.empty((4, len(own)))
-    others = points.values[order], points.weights[order], bounds, mass
+    others = points.values[order], weights[order], bounds, mass
     is_root = points.metric is Metric.EUCLIDEAN
-    work = tiles.size * len(points)
+    work = tiles.size * len(order)
     share(_compare_tiles, len(tiles), work, tiles, own, *others, points.manhattan, is_root, found)
     own_sum, between, widest, closest = found[:, : len(points)]
     is_alone = np.bincount(labels, copies)[labels] < 2
     with np.errstate(all="ignore"):
-        within = own_sum / (mass[labels] - points.weights / copies)
+        within = own_sum / (mass[labels] - weights / copies)
         silhouettes = (between - within) / np.maximum(between, within)
         return Pairs(np.where(is_alone, 0, silhouettes), float(closest.min() / widest.max()))
 

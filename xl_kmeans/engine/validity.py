@@ -58,6 +58,21 @@ def adjusted_rand(one: Indices, other: Indices, counts: Floats) -> float:
         return float((sizes * (sizes - 1)).sum())
 
     in_one, in_other = pairs(one), pairs(other)
+    if not in_one and not in_other:  # every row is alone in both
+        return 1.0
     expected = in_one * in_other / pairs(np.zeros_like(one))
     room = (in_one + in_other) / 2 - expected
     return (pairs(one * (other.max() + 1) + other) - expected) / room if room else 1.0
+
+
+def cross_table(one: Indices, other: Indices, counts: Floats | None = None) -> Floats:
+    """How many rows have each pair of labels."""
+    height, width = int(one.max()) + 1, int(other.max()) + 1
+    pairs = np.bincount(one.astype(np.intp) * width + other, counts, height * width)
+    return pairs.reshape(height, width).astype(np.float64)
+
+
+def mutual_information(crossed: Floats) -> float:
+    """What one labelling tells of the other, as a share of the mean of their bits."""
+    bits = label_bits(crossed.sum(axis=0)) + label_bits(crossed.sum(axis=1))
+    return min(1.0, max(0.0, 2 - 2 * label_bits(crossed) / bits)) if bits else 1.0

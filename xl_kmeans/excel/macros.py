@@ -3,15 +3,17 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import xlwings as xw
 
 from xl_kmeans.analysis.kmeans import choose, solve
-from xl_kmeans.api import Fit, Grades, KChoice, Reported
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.api.results import Fit, Grades, KChoice, Reported, Scores, Trust
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.label_column import write_beside
 from xl_kmeans.excel.live_book import LiveBook, bring_to_front
+from xl_kmeans.excel.open_models import model_on
 from xl_kmeans.excel.result_sheets import bring_in
 from xl_kmeans.excel.selection import recipe_behind, selected_table, table_of
 from xl_kmeans.files.read import Found, find_table
@@ -33,7 +35,7 @@ class _Live(Reported):
     """The notes that must not be missed, so that a button shows them."""
 
     def warn(self, note: str) -> None:
-        cast(Fit | KChoice | Grades, self).notes.append(note)
+        self.notes.append(note)
         self.warnings += (note,)
 
 
@@ -41,12 +43,24 @@ class LiveFit(Fit, _Live):
     cells: xw.Range | None = None
     """Where the cluster numbers were written."""
 
+    @property
+    def animation(self) -> xw.Sheet:
+        return next(sheet for sheet in self.sheets if sheet.name.startswith("Animation"))
+
 
 class LiveChoice(KChoice, _Live):
     pass
 
 
 class LiveGrades(Grades, _Live):
+    pass
+
+
+class LiveTrust(Trust, _Live):
+    pass
+
+
+class LiveScores(Scores, _Live):
     pass
 
 
@@ -80,7 +94,7 @@ def animate(
 ) -> LiveFit:
     """As cluster, then play the Animation sheet, with each frame shown for so many seconds."""
     fit = cluster(book, k, sheet=sheet, range=range, **settings)
-    play(fit.sheets[-1], seconds)
+    play(fit.animation, seconds)
     return fit
 
 
@@ -126,6 +140,35 @@ def grade(
     """Grade a column of marks, and add the sheets that show the cut-offs and the grades."""
     with busy(book) as live:
         return add_results(live, grades_of(live, _find(live, sheet, range), grades, settings))
+
+
+def trust(
+    book: xw.Book,
+    k: int | None = None,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    **settings: Any,
+) -> LiveTrust:
+    """Cluster a table, and add the sheet that checks the clusters."""
+    with busy(book) as live:
+        return add_results(live, LiveTrust(_fit(live, k, sheet, range, settings)))
+
+
+def score(
+    book: xw.Book,
+    model: Model | xw.Sheet,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> LiveScores:
+    """Place a table's rows in the clusters of a model, or of an open Cluster model sheet."""
+    with busy(book) as live:
+        loaded = model if isinstance(model, Model) else model_on(LiveBook(model.book), model.name)
+        table = _find(live, sheet, range).table(live.path, header, decimal)
+        return add_results(live, LiveScores(loaded, table))
 
 
 def grades_of(live: LiveBook, found: Found, grades: Any, settings: dict[str, Any]) -> LiveGrades:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import xlwings as xw
 
-from xl_kmeans.api import Reported
+from xl_kmeans.api.results import Reported
 from xl_kmeans.excel.live_book import LiveBook
 from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.graft import blank_workbook

@@ -1,7 +1,17 @@
 """The worksheet functions as plain Python: cell values in, cell values out, and no host."""
 
 # Importing these declares their functions.
-from xl_kmeans.functions import choosing, clustering, geometry, grading, notes, sample  # noqa: F401
+from xl_kmeans.functions import (  # noqa: F401
+    choosing,
+    clustering,
+    geometry,
+    grading,
+    notes,
+    reuse,
+    sample,
+    trust,
+    understanding,
+)
 from xl_kmeans.functions.declaration import FUNCTIONS
 
 __all__ = ["FUNCTIONS"]

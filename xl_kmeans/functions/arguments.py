@@ -1,5 +1,6 @@
 """What a formula passes in, and how a result is lined up with it."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,8 @@ from xl_kmeans.tables.cells import Unstored
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.host_values import grid_of_values, plain_cell, rows_of
 from xl_kmeans.tables.layout import whole_grid
-from xl_kmeans.tables.table import Table
+from xl_kmeans.tables.table import Mixed, Table, most_characters
+from xl_kmeans.wording import shortened
 
 Rows = list[list[Any]]
 
@@ -81,6 +83,22 @@ class Argument:
 NOTHING = Argument()
 
 
+def rows_from(columns: dict[str, list[Any]]) -> Rows:
+    return padded([list(columns), *map(list, zip(*columns.values(), strict=True))])
+
+
+def padded(rows: Rows) -> Rows:
+    """A rectangle of what cells can hold."""
+    width = max(map(len, rows))
+    return [[*map(fitting, row), *[EMPTY] * (width - len(row))] for row in rows]
+
+
+def fitting(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return shortened(cell, most_characters(cell))
+    return EMPTY if cell is None or not math.isfinite(cell) else cell
+
+
 def known_cell(value: Any) -> Any:
     if isinstance(value, Unstored):
         raise UnstoredValueError("An argument is a formula with no stored value.")
@@ -126,6 +144,19 @@ class Block:
     grid: Grid
     outline: Outline
     argument: Argument
+
+    def as_they_stand(self) -> Table:
+        """Its first column, with no search for a header or for totals."""
+        grid = self.grid
+        return Table(
+            ["Value"],
+            grid.numbers[:, :1],
+            {0: Mixed(grid.cells[:, 0], grid.kinds[:, 0])},
+            sheet_rows=grid.top + np.arange(len(grid.cells)),
+            sheet_columns=np.array([grid.left]),
+            has_addresses=self.argument.area is not None,
+            is_turned=grid.is_turned,
+        )
 
     def read(self, header: bool | None = None, decimal: str | None = None) -> tuple[Table, Outline]:
         is_lent = self.argument.headers is not None

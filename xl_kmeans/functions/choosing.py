@@ -1,12 +1,11 @@
 """KMEANS_CHOOSE_K."""
 
-import math
 from typing import Annotated
 
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.choosing.measures import MEASURES
 from xl_kmeans.analysis.kmeans import choose
-from xl_kmeans.functions.arguments import EMPTY, NOTHING, Argument, Rows
+from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, rows_from
 from xl_kmeans.functions.declaration import worksheet_function
 from xl_kmeans.functions.fits import Data, Options, Scale, Start, request_of
 from xl_kmeans.settings import checked_k_max
@@ -29,11 +28,6 @@ def choose_k(
     table, _ = data.block().read(request.header, request.decimal)
     choice = choose(table, most, request.settings, Choice)
     verdicts = {choice.runner_up: "Runner-up", choice.k: "Recommended"}
-    columns = [choice.measures[each.name].tolist() for each in MEASURES]
-    return [
-        ["k", *(each.name for each in MEASURES), "Verdict"],
-        *(
-            [k, *(EMPTY if math.isnan(v) else v for v in values), verdicts.get(k, EMPTY)]
-            for k, values in enumerate(zip(*columns, strict=True), 1)
-        ),
-    ]
+    counts = list(range(1, choice.tried + 1))
+    columns = {each.name: choice.measures[each.name].tolist() for each in MEASURES}
+    return rows_from({"k": counts, **columns, "Verdict": list(map(verdicts.get, counts))})

@@ -1,24 +1,14 @@
 """The worksheet functions that report on one K-means fit."""
 
 from itertools import chain
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
-from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.errors import InputError
-from xl_kmeans.functions.arguments import Argument, Rows
+from xl_kmeans.functions.arguments import Rows
 from xl_kmeans.functions.fits import Fitted, fit_function
 from xl_kmeans.tables.addresses import SHEET_COLUMNS
-from xl_kmeans.tables.cells import Kind
-from xl_kmeans.tables.grid import Grid
-from xl_kmeans.tables.table import holds_names
-
-NewRows = Annotated[
-    Argument,
-    "The rows to place. Their columns are matched with the data's by name if both have a header, "
-    "and otherwise by position.",
-]
 
 
 @fit_function
@@ -82,28 +72,6 @@ def steps(fitted: Fitted) -> Rows:
             for step in fit.steps
         ),
     ]
-
-
-@fit_function
-def predict(new_rows: NewRows, fitted: Fitted) -> Rows:
-    """The nearest cluster for each new row, with the clusters and the scaling that the data
-    gives. The new rows do not move them."""
-    fit, _, decimal = fitted
-    is_record = new_rows.shape[1] == len(fit.table.names) > 1 and not fit.table.is_turned
-    block = new_rows.block(may_turn=len(fit.columns) == 1 and not is_record)
-    table, outline = block.read(decimal=decimal)
-    has_header = _is_header(block.grid, outline.header or 0, fit, table.has_header)
-    if has_header != table.has_header:
-        table, outline = block.read(has_header, decimal)
-    return outline.filled(table, ["Cluster"], [fit.predict(table)])
-
-
-def _is_header(grid: Grid, row: int, fit: Clustering, looks_like_one: bool) -> bool:
-    """A few new rows show little, so the fit's names count for more than the look of the row."""
-    if fit.table.has_header and holds_names(grid.cells[row], fit.columns):
-        return True
-    has_measures = len(fit.space.measures.categories) < len(fit.columns)
-    return looks_like_one and has_measures and Kind.NUMBER not in grid.kinds[row]
 
 
 def _figure(value: Any) -> Any:

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
+from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, fitting
 from xl_kmeans.limits import OUT_OF_MEMORY
-from xl_kmeans.tables.table import most_characters
-from xl_kmeans.wording import shortened
 
 FAULT = "#VALUE!"
 """The one cell that stands for a fault. Each host turns it into a real error."""
@@ -43,18 +41,10 @@ class WorksheetFunction:
         if len(arguments) > len(self.parameters):
             raise InputError(f"There are too many arguments for {self.usage}.")
         left_out = [NOTHING] * (len(self.parameters) - len(arguments))
-        try:
-            with _collector_paused():
-                rows = self.body(*arguments, *left_out)
-            rows[0] = [_fitting(cell) if isinstance(cell, str) else cell for cell in rows[0]]
+        with as_input_errors(self.name), _collector_paused():
+            rows = self.body(*arguments, *left_out)
+            rows[0] = list(map(fitting, rows[0]))
             return rows
-        except InputError:
-            raise
-        except MemoryError:
-            raise InputError(OUT_OF_MEMORY) from None
-        except Exception as fault:
-            logging.getLogger(__name__).exception("%s failed", self.name)
-            raise InputError(f"xl-kmeans has a fault of its own: {fault!r}") from fault
 
     def cells(self, arguments: Sequence[Argument]) -> Rows:
         """What the formula shows."""
@@ -64,8 +54,17 @@ class WorksheetFunction:
             return [[FAULT]]
 
 
-def _fitting(header: str) -> str:
-    return shortened(header, most_characters(header))
+@contextmanager
+def as_input_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError:
+        raise InputError(OUT_OF_MEMORY) from None
+    except Exception as fault:
+        logging.getLogger(__name__).exception("%s failed", name)
+        raise InputError(f"xl-kmeans has a fault of its own: {fault!r}") from fault
 
 
 @contextmanager

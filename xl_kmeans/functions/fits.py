@@ -11,6 +11,8 @@ from cachetools import LRUCache
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.kmeans import solve
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.stored import marker_in, model_in
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, known_cell
 from xl_kmeans.functions.declaration import Body, worksheet_function
@@ -30,7 +32,7 @@ K = Annotated[
     Argument, "How many clusters to make. Left out: the k that KMEANS_CHOOSE_K recommends."
 ]
 Scale = Annotated[Argument, f"One of {_SCALES.replace('|', ', ')}. {_HELP['scale']}"]
-Start = Annotated[Argument, f"{_HELP['start']} The centres may be a range."]
+Start = Annotated[Argument, f"{_HELP['start']} The centres may be a range, or a model."]
 Options = Annotated[
     Argument,
     'Other settings, as in "metric=cosine; seed=7", or two columns of names and values: '
@@ -85,8 +87,11 @@ def fitted(
     start: Start = NOTHING,
     options: Options = NOTHING,
 ) -> Fitted:
+    if holds_model(data):
+        raise InputError("data is a model, not rows. Give it to KMEANS_SCORE, or as the start.")
     request = request_of(k, scale, start, options)
-    said = request.k, vars(request.settings), request.header, request.decimal
+    settings = vars(request.settings) | ({"start": start.digest} if start.is_block else {})
+    said = request.k, settings, request.header, request.decimal
     key = digest_of((data.digest, said))
     with _lock:
         known = _fits.get(key)
@@ -110,7 +115,19 @@ def forget_fits() -> None:
         _fits.clear()
 
 
-def _centres(start: Argument) -> list[list[Any]] | None:
+def holds_model(cells: Argument) -> bool:
+    return cells.is_block and marker_in(cells.rows) is not None
+
+
+def model_of(cells: Argument) -> Model:
+    return model_in(
+        cells.block(may_turn=False).grid, cells.area.address() if cells.area else "the array"
+    )
+
+
+def _centres(start: Argument) -> Model | list[list[Any]] | None:
+    if holds_model(start):
+        return model_of(start)
     rows = [list(map(known_cell, row)) for row in start.rows]
     return [row for row in rows if any(cell not in (None, "") for cell in row)] or None
 

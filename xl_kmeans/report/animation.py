@@ -83,7 +83,10 @@ def _write_assignments(
     total = int(fit.sizes.sum())
     sampled = f" (a sample of {count:,} of the {total:,})" if count < total else ""
     page.put(top, _LEFT, f"Rows at this iteration{sampled}", HEADING)
-    columns, values = centre_columns(fit, _MEASURES_OF_ROWS), projection.values(film.rows)
+    columns, values = (
+        centre_columns(fit, _MEASURES_OF_ROWS),
+        projection.fit.space.values_of(film.rows),
+    )
     label_column, first_measure = _LEFT + 1, _LEFT + 3
     shown = [exact_format(values[:, c.at]) if c.is_plain else c.format for c in columns]
     for place, (column, number_format) in enumerate(

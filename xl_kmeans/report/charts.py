@@ -1,15 +1,25 @@
-"""Native scatter charts, with the defaults that openpyxl leaves unfit for a slide put right."""
+"""Native charts, with the defaults that openpyxl leaves unfit for a slide put right."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from openpyxl.chart import ScatterChart
-from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumFmt, NumRef, NumVal
+from openpyxl.chart import BarChart, ScatterChart
+from openpyxl.chart.data_source import (
+    AxDataSource,
+    NumData,
+    NumDataSource,
+    NumFmt,
+    NumRef,
+    NumVal,
+    StrData,
+    StrRef,
+    StrVal,
+)
 from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.legend import Legend, LegendEntry
-from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import SeriesLabel, XYSeries
+from openpyxl.chart.marker import DataPoint, Marker
+from openpyxl.chart.series import Series, SeriesLabel, XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText, Text
 from openpyxl.chart.title import Title
@@ -29,7 +39,9 @@ from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.theme import FAINT, GREY, INK, NAVY, WHITE
 from xl_kmeans.tables.addresses import Area, on_sheet
 from xl_kmeans.tables.cells import Floats
+from xl_kmeans.wording import printable
 
+STORE_COLUMN, MOST_BARS = 1, 15
 _EMU_PER_POINT = 12_700
 _QUARTER_TURN_BACK = -5_400_000
 
@@ -53,30 +65,100 @@ class Axis(NamedTuple):
     """Otherwise the spreadsheet fits it to values that we cannot know yet."""
     is_share: bool = False
     """It runs from exactly 0 to 1."""
+    in_percent: bool = False
 
 
-class Scatter:
-    def __init__(self, page: Page, area: Area, title: str, x: Axis, y: Axis) -> None:
-        """An axis with no title is hidden."""
-        self._page = page
+class _Chart:
+    def __init__(self, chart: Any, page: Page, area: Area, title: str) -> None:
+        """openpyxl's type stubs do not know most of a chart's attributes."""
+        self._page, self._chart = page, chart
         self._unlisted: list[int] = []
-        # openpyxl's type stubs do not know most of a chart's attributes.
-        chart: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
         chart.title = _title(title, _lettering(12, NAVY, bold=True))
         chart.legend = None
         chart.roundedCorners = False
         chart.visible_cells_only = False  # the points are kept out of sight
         chart.graphical_properties = GraphicalProperties(solidFill=WHITE, ln=_line(FAINT))
         chart.plot_area.spPr = GraphicalProperties(noFill=True)
-        _set_up_axis(chart.x_axis, x, "b")
-        _set_up_axis(chart.y_axis, y, "l")
         corners = (
             AnchorMarker(area.left, 0, area.top, 0),
             AnchorMarker(area.right + 1, 0, area.bottom + 1, 0),
         )
         chart.anchor = TwoCellAnchor("oneCell", *corners)
         page.sheet.add_chart(chart)
-        self._chart = chart
+
+    def show_legend(self) -> None:
+        """Call once every series has been added."""
+        entries = [LegendEntry(at, delete=True) for at in self._unlisted]
+        self._chart.legend = Legend(
+            "b", entries, overlay=False, txPr=_text_properties(_lettering(9, INK))
+        )
+
+    def _cells(self, top: int, column: int, count: int) -> str:
+        cells = Area(top, column, top + count - 1, column).address(absolute=True)
+        return on_sheet(self._page.sheet.title, cells)
+
+    def _numbers(self, top: int, column: int, values: Floats) -> NumRef:
+        # Previews draw from this cache, and would put a cached #N/A at zero.
+        drawn = np.flatnonzero(np.isfinite(values)).tolist()
+        points = [NumVal(at, v=repr(float(values[at]))) for at in drawn]
+        return NumRef(
+            self._cells(top, column, len(values)), NumData("General", len(values), points)
+        )
+
+
+class Bars(_Chart):
+    """Level bars, the first at the top. Their figures are kept in the page's hidden rows."""
+
+    def __init__(
+        self,
+        page: Page,
+        area: Area,
+        title: str,
+        labels: list[str],
+        axis: Axis,
+        is_stacked: bool = False,
+    ) -> None:
+        super().__init__(BarChart(), page, area, title)
+        chart = self._chart
+        chart.barDir, chart.grouping = "bar", "stacked" if is_stacked else "clustered"
+        chart.varyColors, chart.gapWidth, chart.overlap = False, 50, 100 if is_stacked else 0
+        _set_up_axis(chart.y_axis, axis, "b")
+        names = chart.x_axis
+        names.axPos, names.delete, names.tickLblPos, names.tickLblSkip = "l", False, "low", 1
+        names.majorTickMark = names.minorTickMark = "none"
+        names.txPr = _text_properties(_lettering(9, INK))
+        names.spPr = GraphicalProperties(ln=_line(GREY))
+        # Bars are drawn from the bottom up, so everything is stored in reverse.
+        self._labels = [printable(label) for label in reversed(labels)]
+        self._labels_top = page.hide(STORE_COLUMN, self._labels)
+
+    def add(self, name: str, values: Floats, colours: str | list[str]) -> None:
+        """One colour for the series, or one for each bar."""
+        count = len(self._chart.series)
+        series: Any = Series(count, count, SeriesLabel(v=printable(name)), invertIfNegative=False)
+        words = StrData(len(values), [StrVal(at, label) for at, label in enumerate(self._labels)])
+        labels = StrRef(self._cells(self._labels_top, STORE_COLUMN, len(values)), words)
+        top = self._page.hide(STORE_COLUMN, values[::-1])
+        series.cat = AxDataSource(strRef=labels)
+        series.val = NumDataSource(self._numbers(top, STORE_COLUMN, values[::-1]))
+        series.spPr = GraphicalProperties(solidFill=colours if isinstance(colours, str) else NAVY)
+        if not isinstance(colours, str):
+            series.dPt = [
+                DataPoint(at, invertIfNegative=False, spPr=GraphicalProperties(solidFill=colour))
+                for at, colour in enumerate(reversed(colours))
+            ]
+        self._chart.series.append(series)
+
+
+class Scatter(_Chart):
+    def __init__(self, page: Page, area: Area, title: str, x: Axis, y: Axis) -> None:
+        """An axis with no title is hidden."""
+        super().__init__(
+            ScatterChart(scatterStyle="lineMarker", varyColors=False), page, area, title
+        )
+        _set_up_axis(self._chart.x_axis, x, "b")
+        _set_up_axis(self._chart.y_axis, y, "l")
+        self._chart.x_axis.crosses = self._chart.y_axis.crosses = "min"
 
     def add(
         self,
@@ -89,7 +171,7 @@ class Scatter:
     ) -> None:
         """line is a colour and a width in points."""
         series: Any = XYSeries(
-            len(self._chart.series), len(self._chart.series), SeriesLabel(v=name)
+            len(self._chart.series), len(self._chart.series), SeriesLabel(v=printable(name))
         )
         series.xVal = AxDataSource(self._reference(plotted, 0))
         series.yVal = NumDataSource(self._reference(plotted, 1))
@@ -105,20 +187,16 @@ class Scatter:
             self._unlisted.append(series.idx)
         self._chart.series.append(series)
 
-    def show_legend(self) -> None:
-        """Call once every series has been added."""
-        entries = [LegendEntry(at, delete=True) for at in self._unlisted]
-        self._chart.legend = Legend(
-            "b", entries, overlay=False, txPr=_text_properties(_lettering(9, INK))
-        )
-
     def _reference(self, plotted: Plotted, axis: int) -> NumRef:
-        column, count = (plotted.x_column, plotted.y_column)[axis], len(plotted.places)
-        cells = Area(plotted.top, column, plotted.top + count - 1, column).address(absolute=True)
-        # Previews draw from this cache, and would put a cached #N/A at zero.
-        drawn = np.flatnonzero(np.isfinite(plotted.places).all(axis=1)).tolist()
-        points = [NumVal(at, v=repr(float(plotted.places[at, axis]))) for at in drawn]
-        return NumRef(on_sheet(self._page.sheet.title, cells), NumData("General", count, points))
+        is_drawn = np.isfinite(plotted.places).all(axis=1)
+        values = np.where(is_drawn, plotted.places[:, axis], np.nan)
+        return self._numbers(plotted.top, (plotted.x_column, plotted.y_column)[axis], values)
+
+
+def hidden_points(page: Page, places: Floats) -> Plotted:
+    """Points that are kept in the page's hidden rows."""
+    top = page.hide(STORE_COLUMN, places[:, 0], places[:, 1])
+    return Plotted(top, STORE_COLUMN, STORE_COLUMN + 1, places)
 
 
 def marker(shape: Any, size: int, fill: str) -> Marker:
@@ -140,8 +218,7 @@ def _text_properties(lettering: CharacterProperties) -> RichText:
 
 
 def _title(text: str, lettering: CharacterProperties, upright: bool = False) -> Title:
-    printable = "".join(character for character in text if character.isprintable())
-    run = RegularTextRun(lettering, printable)
+    run = RegularTextRun(lettering, printable(text))
     body = RichTextProperties(rot=_QUARTER_TURN_BACK, vert="horz") if upright else None
     paragraph = Paragraph(ParagraphProperties(defRPr=lettering), r=[run])
     return Title(Text(rich=RichText(body, p=[paragraph])), overlay=False)
@@ -152,13 +229,14 @@ def _set_up_axis(drawn: Any, axis: Axis, side: str) -> None:
     if axis.is_fixed:
         drawn.scaling.min, drawn.scaling.max, drawn.majorUnit = low, high, step
     drawn.scaling.orientation = "minMax"
-    drawn.axPos, drawn.delete, drawn.crosses = side, not axis.title, "min"
+    drawn.axPos, drawn.delete = side, not axis.title
     drawn.majorTickMark, drawn.minorTickMark, drawn.tickLblPos = "none", "none", "low"
     if not axis.title:
         drawn.majorGridlines = None
         return
     drawn.title = _title(axis.title, _lettering(10, INK), upright=side == "l")
-    code = rounded_format(np.array([step]), digits=1).code
+    code = rounded_format(np.array([step * 100**axis.in_percent]), digits=1).code
+    code += "%" * axis.in_percent
     drawn.numFmt = NumFmt(code if max(-low, high) < 1e12 or step < 1e6 else "0.0#E+00", False)
     drawn.txPr = _text_properties(_lettering(9, GREY))
     drawn.spPr = GraphicalProperties(ln=_line(FAINT))

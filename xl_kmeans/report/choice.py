@@ -8,8 +8,8 @@ from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.choosing.measures import BITS, MEASURES, SQUARES
 from xl_kmeans.analysis.choosing.refits import Curve
 from xl_kmeans.draft import Page
-from xl_kmeans.report import theme
-from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
+from xl_kmeans.report import layout, theme
+from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
 from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.theme import GREY, HEADER, HEADING, HIGHLIGHT, NAVY, PROSE, figures
 from xl_kmeans.tables.addresses import Area
@@ -26,17 +26,13 @@ _UNITS = {BITS: "Bits more than k = 1"}
 
 
 def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
-    theme.set_up_for_presenting(page)
-    for column, width in enumerate([8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2], _LEFT):
-        page.set_width(column, width)
     source = choice.space.table.source
     subject = (
         f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}" if source else ""
     )
     verdict = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
-    page.put(0, _LEFT, verdict + subject, theme.TITLE)
-    page.set_height(0, 32)
-    theme.paragraph(page, Area(1, _LEFT, 1, _LAST), choice.reason, theme.FINDING)
+    widths = [8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2]
+    layout.begin(page, widths, verdict + subject, choice.reason)
     theme.paragraph(page, Area(2, _LEFT, 2, _LAST), choice.agreement, PROSE)
 
     first = _write_table(page, choice)
@@ -154,19 +150,15 @@ def _draw_measure(page: Page, area: Area, choice: Choice, name: str, first: int)
 def _draw_curves(page: Page, area: Area, choice: Choice, top: int) -> None:
     """Their points go in hidden rows."""
 
-    def stored(curve: Curve, left: int) -> Plotted:
-        page.put_down(top, left, curve.cost)
-        page.put_down(top, left + 1, curve.quality)
-        return Plotted(top, left, left + 1, np.column_stack([curve.cost, curve.quality]))
+    def stored(curve: Curve) -> Plotted:
+        return hidden_points(page, np.column_stack([curve.cost, curve.quality]))
 
     ends = np.arange(2.0)
     diagonal = Curve(choice.curve.k[[0, -1]], ends, ends)
-    page.hidden_rows = range(top, top + max(len(choice.curve.k), len(choice.noise_curve.k)))
+    page.hide_from(top)
     axes = (Axis(title, ends, is_share=True) for title in ("Cost", "Quality"))
     chart = Scatter(page, area, "Quality against compression", *axes)
-    chart.add("Diagonal", stored(diagonal, _LEFT), line=(theme.FAINT, 1))
-    chart.add(
-        "Even noise", stored(choice.noise_curve, _LEFT + 2), line=(_PICKED, 1.5), in_legend=True
-    )
-    chart.add("Your data", stored(choice.curve, _LEFT + 4), line=(NAVY, 2), in_legend=True)
+    chart.add("Diagonal", stored(diagonal), line=(theme.FAINT, 1))
+    chart.add("Even noise", stored(choice.noise_curve), line=(_PICKED, 1.5), in_legend=True)
+    chart.add("Your data", stored(choice.curve), line=(NAVY, 2), in_legend=True)
     chart.show_legend()

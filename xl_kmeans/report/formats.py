@@ -1,6 +1,5 @@
 """Number formats that fit the data."""
 
-import datetime as dt
 import math
 import re
 from collections.abc import Sequence
@@ -10,8 +9,7 @@ import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.report.theme import text_width
-from xl_kmeans.tables.cells import Floats
-from xl_kmeans.tables.table import Table
+from xl_kmeans.tables.cells import Floats, day_of
 
 DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
 
@@ -22,7 +20,6 @@ _MOST_DECIMALS = 8
 _LARGEST_IN_FULL = 1e15
 # Colours, conditions, language tags, and the marks that quote other characters.
 _UNSHOWN = re.compile(r'\[[^$hms][^]]*\]|\[\$|-[0-9A-Fa-f]+\]|["\\*_]')
-_DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 class Format(NamedTuple):
@@ -79,18 +76,6 @@ def exact_format(values: Floats) -> Format:
     return rounded_format(values, digits=5)
 
 
-def holds_percentages(table: Table, column: int) -> bool:
-    """By the format or the spelling of its first numbers."""
-    rows = np.flatnonzero(~np.isnan(table.numbers[:, column]))[:20]
-    mixed = table.mixed.get(column)
-    shown = list(map(str, mixed.cells[rows])) if mixed else [""]
-    if table.sheet_rows is not None:
-        places = table.looks.formats(table.sheet_column(column), table.sheet_rows[rows])
-        if places is not None and places.min() >= 0:
-            shown = [table.looks.codes[place] for place in places]
-    return bool(shown) and all(each.rstrip().endswith("%") for each in shown)
-
-
 def as_percent(shown: Format) -> Format:
     """Given the format for a hundred times the values."""
     return Format(shown.code + "%" * ("E" not in shown.code), shown.width + 2)
@@ -125,7 +110,7 @@ class CentreColumn(NamedTuple):
         if self.words:
             return [self.words[int(code)] for code in values]
         if self.is_date:
-            return [_DAY_ZERO + dt.timedelta(float(np.clip(day, 61, 2_900_000))) for day in values]
+            return list(map(day_of, values))
         return list(values.tolist())
 
 
@@ -144,7 +129,7 @@ def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColum
         bulk = np.quantile(values[:: len(values) // 2_000 + 1], [0.1, 0.9])
         decimals = _decimals(bulk if bulk[0] < bulk[1] else values, digits=3)
         shown = Format(DATE, 13) if is_date else _with_decimals(_size(values), decimals)
-        if "E" not in shown.code and holds_percentages(fit.table, fit.space.measures.columns[at]):
+        if "E" not in shown.code and fit.table.holds_percentages(fit.space.measures.columns[at]):
             shown = as_percent(_with_decimals(100 * _size(values), max(0, decimals - 2)))
         columns.append(CentreColumn(at, fit.columns[at], shown, is_date))
     return columns

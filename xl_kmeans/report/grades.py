@@ -6,13 +6,12 @@ import numpy as np
 
 from xl_kmeans.analysis.grading import Grading
 from xl_kmeans.draft import Page, Style
-from xl_kmeans.report import theme
-from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.formats import as_percent, exact_format, holds_percentages, rounded_format
+from xl_kmeans.report import layout, theme
+from xl_kmeans.report.charts import Axis, Scatter, hidden_points, marker
+from xl_kmeans.report.formats import as_percent, exact_format, rounded_format
 from xl_kmeans.report.theme import HEADER, HEADING, LEFT_HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.build import row_names
-from xl_kmeans.tables.cells import Kind
+from xl_kmeans.tables.identity import names_of_rows
 from xl_kmeans.wording import counted, listed, shortened
 
 _LEFT, _TOP, _CHART, _RIGHT = 1, 3, 8, 14
@@ -29,22 +28,14 @@ def finding(grading: Grading) -> str:
 
 
 def write_cutoffs(page: Page, grading: Grading, notes: list[str]) -> None:
-    theme.set_up_for_presenting(page)
-    names = _who(grading)
     longest = max(theme.text_width(band.grade) for band in grading.bands)
     widths = [22, max(15, longest + 2), 15, 13, max(18, longest + 12), max(14, longest + 4), 2]
-    for column, width in enumerate([*widths, *[12] * (_RIGHT + 1 - _CHART)], _LEFT):
-        page.set_width(column, width)
-    page.put(0, _LEFT, f"Grades for {shortened(grading.column, 50)}", theme.TITLE)
-    page.set_height(0, 32)
-    theme.paragraph(page, Area(1, _LEFT, 1, _RIGHT), finding(grading), theme.FINDING)
+    widths += [12] * (_RIGHT + 1 - _CHART)
+    layout.begin(page, widths, f"Grades for {shortened(grading.column, 50)}", finding(grading))
     row = _write_bands(page, grading) + 1
-    row = max(_write_doubts(page, row, grading, names), _TOP + _CHART_ROWS + 1) + 1
-    if notes:
-        page.put(row, _LEFT, "Notes", HEADING)
-    for line, note in enumerate(notes, row + 1):
-        theme.paragraph(page, Area(line, _LEFT, line, _RIGHT), note, theme.PROSE)
-    _draw(page, row + len(notes) + 2, grading)
+    row = max(_write_doubts(page, row, grading), _TOP + _CHART_ROWS + 1) + 1
+    page.hide_from(layout.notes(page, row, _RIGHT, notes))
+    _draw(page, grading)
 
 
 def _badge(grading: Grading, grade: str) -> Style:
@@ -54,7 +45,7 @@ def _badge(grading: Grading, grade: str) -> Style:
 
 def _mark_format(grading: Grading, is_exact: bool = True) -> Style:
     shown = exact_format if is_exact else rounded_format
-    if holds_percentages(grading.space.table, grading.space.measures.columns[0]):
+    if grading.space.table.holds_percentages(grading.space.measures.columns[0]):
         return figures(as_percent(shown(100 * grading.marks)).code)
     return figures(shown(grading.marks).code)
 
@@ -74,16 +65,7 @@ def _write_bands(page: Page, grading: Grading) -> int:
     return first + len(grading.bands)
 
 
-def _who(grading: Grading) -> list[str]:
-    """From the DataFrame's index or the first column of words, if there is one."""
-    table = grading.space.table
-    worded = (each.cells for _, each in sorted(table.mixed.items()) if each.holds_mostly(Kind.TEXT))
-    index = row_names(table)
-    names = index[1] if index else next(worded, [None] * len(table))
-    return ["" if name is None else shortened(str(name), 24) for name in names]
-
-
-def _write_doubts(page: Page, top: int, grading: Grading, names: list[str]) -> int:
+def _write_doubts(page: Page, top: int, grading: Grading) -> int:
     marks, grades, near, could_be = (
         grading.marks,
         grading.grades,
@@ -109,9 +91,10 @@ def _write_doubts(page: Page, top: int, grading: Grading, names: list[str]) -> i
     headers = [("Who", LEFT_HEADER), ("Grade", theme.CENTRED_HEADER), ("Mark", HEADER)]
     headers += [("Source row", HEADER), ("Near a boundary", HEADER), ("Could be", HEADER)]
     first, exact = theme.header_row(page, top + 2, _LEFT, headers), _mark_format(grading)
+    names = names_of_rows(grading.space.table, rows[:_MOST_LISTED])
     for line, row in enumerate(rows[:_MOST_LISTED], first):
         cells = [
-            (names[row] or None, theme.BODY),
+            (names[line - first] or None, theme.BODY),
             (grades[row], _badge(grading, grades[row])),
             (marks[row], exact),
             (grading.space.table.row_number(row), figures("0")),
@@ -122,32 +105,21 @@ def _write_doubts(page: Page, top: int, grading: Grading, names: list[str]) -> i
     return first + min(len(rows), _MOST_LISTED)
 
 
-def _draw(page: Page, top: int, grading: Grading) -> None:
-    """Marks by rank, with a line at each cut-off. The points go in hidden rows."""
+def _draw(page: Page, grading: Grading) -> None:
+    """Marks by rank, with a line at each cut-off."""
     marks = np.sort(grading.marks[~np.isnan(grading.marks)])[::-1]
     ranks = np.arange(1.0, len(marks) + 1)
     x = Axis("Rank", np.append(0, ranks), whole_steps=True)
     area = Area(_TOP, _CHART, _TOP + _CHART_ROWS, _RIGHT)
     chart = Scatter(page, area, "Marks and cut-offs", x, Axis(shortened(grading.column, 45), marks))
-    row = top
-
-    def stored(places: np.ndarray) -> Plotted:
-        nonlocal row
-        page.put_down(row, _LEFT, places[:, 0])
-        page.put_down(row, _LEFT + 1, places[:, 1])
-        row += len(places)
-        return Plotted(row - len(places), _LEFT, _LEFT + 1, places)
-
     for place, band in enumerate(grading.bands, 1):
         look = theme.look_of(place)
         if band is not grading.bands[-1]:
             ends = np.array([[0, band.lowest], [len(marks), band.lowest]])
-            chart.add("Cut-off", stored(ends), line=(look.colour, 1))
+            chart.add("Cut-off", hidden_points(page, ends), line=(look.colour, 1))
         inside = np.flatnonzero((marks >= band.lowest) & (marks <= band.highest))
         drawn = inside[:: len(marks) // _MOST_DRAWN + 1]
         dots = marker(look.marker, 7 if len(marks) < 200 else 4, look.colour)
         places = np.column_stack([ranks[drawn], marks[drawn]])
-        name = "".join(filter(str.isprintable, band.grade))
-        chart.add(name, stored(places), dots, in_legend=True)
+        chart.add(band.grade, hidden_points(page, places), dots, in_legend=True)
     chart.show_legend()
-    page.hidden_rows = range(top, row)

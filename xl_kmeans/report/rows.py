@@ -1,4 +1,4 @@
-"""The Rows sheet: the source table with each row's cluster and distance, as an Excel table."""
+"""The sheets of rows: the source table with each row's results, as an Excel table."""
 
 import datetime as dt
 from dataclasses import replace
@@ -13,6 +13,7 @@ from openpyxl.worksheet.table import TableColumn, TableStyleInfo
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.draft import Page, Style, escape_controls
 from xl_kmeans.errors import InputError
@@ -40,15 +41,19 @@ class _Column(NamedTuple):
 
 def write_rows(page: Page, fit: Clustering) -> Area:
     """Return the cells of the table."""
-    results = {
-        "Cluster": _Column(np.where(fit.labels > 0, fit.labels, np.nan), Format("0", 10), "center"),
-        "Distance": _Column(
-            fit.distances, formats.rounded_format(fit.distances, digits=4), "right"
-        ),
-    }
-    area = _write_table(page, fit.space, results, "ClusteredRows")
-    theme.colour_by_cluster(page, Area(1, area.right - 1, area.bottom, area.right - 1), fit.k)
+    results = _placed(fit, {"Silhouette": _Column(fit.silhouettes, Format("0.00", 7), "right")})
+    if fit.moves:
+        results["Cluster before"] = _cluster_numbers(fit.moves.before)
+    area = _write_table(page, fit.table, _amounts(fit.space), results, "ClusteredRows")
+    _colour_numbers(page, area, list(results), fit.k)
     return area
+
+
+def write_scored_rows(page: Page, scoring: Scoring) -> None:
+    amounts = [c for at, c in enumerate(scoring.places) if at not in scoring.ruler.categories]
+    results = _placed(scoring, {})
+    area = _write_table(page, scoring.table, amounts, results, "ScoredRows")
+    _colour_numbers(page, area, list(results), scoring.k)
 
 
 def write_graded_rows(page: Page, grading: Grading) -> None:
@@ -57,15 +62,50 @@ def write_graded_rows(page: Page, grading: Grading) -> None:
         "Near a boundary": grading.near_boundary,
         "Could be": grading.could_be,
     }
-    cells = {name: np.array([t or None for t in each], object) for name, each in texts.items()}
-    results = {name: _Column(each, _text_format(each), "left") for name, each in cells.items()}
-    _write_table(page, grading.space, results, "GradedRows")
+    results = {name: _words([t or None for t in each]) for name, each in texts.items()}
+    _write_table(page, grading.space.table, _amounts(grading.space), results, "GradedRows")
 
 
-def _write_table(page: Page, space: Space, results: dict[str, _Column], table_name: str) -> Area:
-    table = space.table
+def _placed(result: Clustering | Scoring, more: dict[str, _Column]) -> dict[str, _Column]:
+    distances = result.distances
+    return {
+        "Cluster": _cluster_numbers(result.labels),
+        "Distance": _Column(distances, formats.rounded_format(distances, digits=4), "right"),
+        **more,
+        "Next nearest": _cluster_numbers(result.next_nearest),
+        "Outlier": _words([None, "Outlier"], result.outliers.astype(np.intp)),
+        "Cluster name": _words([None, *result.names], result.labels),
+    }
+
+
+def _cluster_numbers(labels: NDArray[Any]) -> _Column:
+    return _Column(np.where(labels > 0, labels, np.nan), Format("0", 6), "center")
+
+
+def _words(words: list[str | None], choices: NDArray[Any] | slice = slice(None)) -> _Column:
+    cells = np.array(words, object)
+    return _Column(cells[choices], _text_format(cells), "left")
+
+
+def _colour_numbers(page: Page, table: Area, results: list[str], k: int) -> None:
+    column = table.right + 1 - len(results)
+    theme.colour_by_cluster(page, Area(1, column, table.bottom, column), k)
+
+
+def _amounts(space: Space) -> list[int]:
+    measures = space.measures
+    return [column for at, column in enumerate(measures.columns) if at not in measures.categories]
+
+
+def _write_table(
+    page: Page, table: Table, amounts: list[int], results: dict[str, _Column], table_name: str
+) -> Area:
+    """amounts are the columns that were taken as numbers."""
     names = list(table.names)
-    columns = [_with_own_formats(_source_column(space, at), table, at) for at in range(len(names))]
+    columns = [
+        _with_own_formats(_source_column(table, at, at in amounts), table, at)
+        for at in range(len(names))
+    ]
     if index := row_names(table):
         title, cells = index
         names = [distinct_names([*names, title], count())[-1], *names]
@@ -119,11 +159,8 @@ def _result_names(names: list[str], taken: list[str]) -> list[str]:
     return next(each for each in numbered if used.isdisjoint(map(str.casefold, each)))
 
 
-def _source_column(space: Space, at: int) -> _Column:
-    table = space.table
+def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
     numbers, mixed = table.numbers[:, at], table.mixed.get(at)
-    measures = space.measures
-    is_clustered = at in measures.columns and measures.columns.index(at) not in measures.categories
     number_format = formats.exact_format(numbers)
     if not is_clustered and number_format.code == theme.WHOLE:
         number_format = number_format._replace(code="0")  # a year or an id takes no separator
@@ -140,7 +177,7 @@ def _source_column(space: Space, at: int) -> _Column:
         or mixed.ambiguous_row is not None
     ):
         as_number[:] = False
-    if as_number.any() and formats.holds_percentages(table, at):
+    if as_number.any() and table.holds_percentages(at):
         number_format = formats.as_percent(formats.exact_format(numbers * 100))
     if as_number.all():
         return _Column(numbers, number_format, "right")

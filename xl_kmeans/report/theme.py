@@ -49,6 +49,8 @@ _COLOURS = (
     ("332288", WHITE),
     ("999933", INK),
 )
+_HEAT_STEPS = 0.25, 0.5, 1, 2
+_HEAT = ("E6F0F7", "C5DDEC", "8DBEDB", "2C72B2"), ("FDEDE3", "FAD2BC", "F2A384", "B9332F")
 _SHAPES = (("circle", "●"), ("triangle", "▲"), ("square", "■"), ("diamond", "◆"))
 DISTINCT_LOOKS = len(_COLOURS) * len(_SHAPES)
 
@@ -62,6 +64,10 @@ class Look(NamedTuple):
 
 def figures(number_format: str) -> Style:
     return replace(BODY, number_format=number_format, align="right")
+
+
+def centred(number_format: str) -> Style:
+    return replace(BODY, number_format=number_format, align="center")
 
 
 def look_of(cluster: int) -> Look:
@@ -81,6 +87,13 @@ def badge(cluster: int, k: int) -> Style:
         rule=WHITE,
         align="center",
     )
+
+
+def heated(style: Style, score: float) -> Style:
+    """Shaded for a standard score: blue below 0, and red above."""
+    step = sum(abs(score) >= least for least in _HEAT_STEPS)
+    fill = _HEAT[int(score > 0)][step - 1] if step else None
+    return replace(style, fill=fill, colour=WHITE if step == len(_HEAT_STEPS) else INK)
 
 
 def highlight(page: Page, area: Area, condition: str, fill: str, text: str = INK) -> None:
@@ -150,7 +163,7 @@ def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], size: f
 def paragraph(page: Page, area: Area, text: str, style: Style) -> None:
     """Text wrapped across some columns of one row, whose widths are already set."""
     page.put(area.top, area.left, text, style)
-    page.sheet.merged_cells.add(area.address())
+    page.merge(area)
     width = sum(page.width(column) for column in range(area.left, area.right + 1))
     fit_height(page, area.top, [(text, width)], style.size)
 
@@ -169,5 +182,5 @@ def header_row(page: Page, top: int, left: int, headers: list[tuple[str, Style]]
     for column, (text, style) in placed:
         page.put(top, column, text, style)
         if lines > 1:
-            page.sheet.merged_cells.add(Area(top, column, top + lines - 1, column).address())
+            page.merge(Area(top, column, top + lines - 1, column))
     return top + lines

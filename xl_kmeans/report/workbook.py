@@ -1,47 +1,78 @@
 """The sheets that report each kind of result."""
 
+from dataclasses import replace
+
+from xl_kmeans import sheet_names
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.grading import Grading
 from xl_kmeans.analysis.projection import Projection
-from xl_kmeans.draft import Draft
+from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.trust.checks import Checks
+from xl_kmeans.draft import Draft, Page
 from xl_kmeans.progress import announce
 from xl_kmeans.report.animation import write_animation
 from xl_kmeans.report.choice import write_choice
+from xl_kmeans.report.crossed import write_comparison, write_moves
 from xl_kmeans.report.grades import write_cutoffs
+from xl_kmeans.report.model import write_model
 from xl_kmeans.report.recipe import Origin
-from xl_kmeans.report.rows import write_graded_rows, write_rows
-from xl_kmeans.report.summary import write_summary
-from xl_kmeans.sheet_names import CHOICE, CUTOFFS, GRADED_ROWS, free_name, free_names
+from xl_kmeans.report.rows import write_graded_rows, write_rows, write_scored_rows
+from xl_kmeans.report.scores import write_scores
+from xl_kmeans.report.summary.sheet import write_summary
+from xl_kmeans.report.trust import write_trust
 
 
-def draft_choice(choice: Choice, existing_sheets: list[str], notes: list[str]) -> Draft:
-    draft = Draft()
-    write_choice(draft.add_page(free_name(CHOICE, existing_sheets)), choice, notes)
-    return draft
+class Sheets(Draft):
+    """A draft whose sheets take names that the workbook does not have yet."""
+
+    def __init__(self, existing: list[str]) -> None:
+        super().__init__()
+        self.existing = existing
+
+    def page(self, name: str) -> Page:
+        return self.add_page(sheet_names.free_name(name, self.existing))
 
 
-def draft_grades(grading: Grading, existing_sheets: list[str], notes: list[str]) -> Draft:
-    draft = Draft()
-    write_cutoffs(draft.add_page(free_name(CUTOFFS, existing_sheets)), grading, notes)
-    write_graded_rows(draft.add_page(free_name(GRADED_ROWS, existing_sheets)), grading)
-    return draft
+def add_choice(sheets: Sheets, choice: Choice, notes: list[str]) -> None:
+    write_choice(sheets.page(sheet_names.CHOICE), choice, notes)
 
 
-def draft_report(fit: Clustering, existing_sheets: list[str], notes: list[str]) -> Draft:
-    announce("Laying out the result sheets")
-    draft, projection, names = Draft(), Projection(fit), free_names(existing_sheets)
-    summary = draft.add_page(names.summary)
+def add_grades(sheets: Sheets, grading: Grading, notes: list[str]) -> None:
+    write_cutoffs(sheets.page(sheet_names.CUTOFFS), grading, notes)
+    write_graded_rows(sheets.page(sheet_names.GRADED_ROWS), grading)
+
+
+def add_checks(sheets: Sheets, checks: Checks, notes: list[str]) -> None:
+    write_trust(sheets.page(sheet_names.TRUST), checks, notes)
+    _add_comparison(sheets, checks.fit)
+
+
+def add_scores(sheets: Sheets, scoring: Scoring, notes: list[str]) -> None:
+    write_scores(sheets.page(sheet_names.SCORES), scoring, notes)
+    write_scored_rows(sheets.page(sheet_names.SCORED_ROWS), scoring)
+
+
+def add_clustering(sheets: Sheets, fit: Clustering, notes: list[str]) -> None:
+    projection, names = Projection(fit), sheet_names.free_names(sheets.existing)
+    summary = sheets.add_page(names.summary)
     if fit.choice:
-        write_choice(
-            draft.add_page(free_name(CHOICE, existing_sheets)), fit.choice, fit.choice.notes
-        )
-    rows, animation = map(draft.add_page, names[1:])
+        add_choice(sheets, fit.choice, fit.choice.notes)
+    if fit.moves:
+        write_moves(sheets.page(sheet_names.MOVES), fit, fit.moves)
+    _add_comparison(sheets, fit)
+    rows, animation, model = map(sheets.add_page, names[1:])
     copied = write_rows(rows, fit)
+    announce("Laying out the result sheets")
     write_summary(summary, projection, notes)
     source = fit.table.source
     origin = Origin(names.rows, copied.address(), has_header=True)
-    if source and source.sheet in existing_sheets:
+    if source and source.sheet in sheets.existing:
         origin = Origin(source.sheet, source.area.address(), fit.table.has_header)
     write_animation(animation, projection, origin)
-    return draft
+    write_model(model, replace(fit.model, rows_sheet=names.rows))
+
+
+def _add_comparison(sheets: Sheets, fit: Clustering) -> None:
+    if fit.comparison:
+        write_comparison(sheets.page(sheet_names.COMPARISON), fit.comparison, fit.names)

@@ -25,7 +25,7 @@ def is_category(table: Table, column: int) -> bool:
 
 def categories_of(table: Table, column: int) -> list[str]:
     """In alphabetical order. Case and spacing do not count, and the commonest spelling is kept."""
-    spellings = Counter(filter(None, _words(table, column)))
+    spellings = Counter(filter(None, words_of(table, column)))
     by_key: dict[str, str] = {}
     for word in sorted(spellings, key=lambda word: (-spellings[word], word)):
         by_key.setdefault(word.casefold(), word)
@@ -40,11 +40,11 @@ def categories_of(table: Table, column: int) -> list[str]:
 def category_codes(table: Table, column: int, categories: list[str]) -> Floats:
     """Each row's place among the categories, or NaN where it has none."""
     codes = {word.casefold(): float(at) for at, word in enumerate(categories)} | {"": np.nan}
-    return np.array([codes.get(word.casefold(), UNSEEN) for word in _words(table, column, codes)])
+    return np.array([codes.get(word.casefold(), UNSEEN) for word in words_of(table, column, codes)])
 
 
-def _words(table: Table, column: int, known: Container[str] = ()) -> list[str]:
-    """With "" for a gap."""
+def words_of(table: Table, column: int, known: Container[str] = ()) -> list[str]:
+    """Each cell as tidy text, with "" for a gap."""
     mixed, kinds = table.mixed.get(column), table.kinds(column)
     cells = mixed.cells.tolist() if mixed else table.numbers[:, column].tolist()
     tidied = {cell: tidy_name(cell) for cell in set(map(_hashable, cells))}

@@ -80,3 +80,8 @@ def serial_number(moment: dt.date | dt.time | dt.timedelta) -> float:
     days = moment.toordinal() - dt.date(1899, 12, 30).toordinal()
     # Spreadsheets count a 29 February 1900 that never was.
     return days - (0 < days <= 60) + serial_number(clock)
+
+
+def day_of(serial: float) -> dt.datetime:
+    """The reverse of serial_number, held to the days that both date systems can show."""
+    return dt.datetime(1899, 12, 30) + dt.timedelta(min(max(float(serial), 61), 2_900_000))

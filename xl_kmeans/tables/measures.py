@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,7 +58,10 @@ def select_measures(table: Table, settings: Settings) -> Measures:
     notes = list(table.notes)
     weights, weight_column = _weights(table, settings.weights)
     if settings.columns is None:
-        columns = _default_columns(table, weight_column, settings.missing == "skip", notes)
+        taken = [weight_column]
+        if isinstance(settings.classes, str | int):
+            taken.append(column_given(table, settings.classes, "classes")[1])
+        columns = _default_columns(table, taken, settings.missing == "skip", notes)
     else:
         found = [column for name in settings.columns for column in table.find(name, "columns")]
         columns = list(dict.fromkeys(found))
@@ -84,11 +87,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
     usable = is_data & ~has_gap
     left_out = is_data & has_gap
     if left_out.any():
-        needed = "value" if categories else "number"
-        notes.append(
-            f"Left out {counted(int(left_out.sum()), 'row')} with no {needed} in a clustered "
-            f"column: {_name_cells(table, columns, gaps & left_out[:, None])}."
-        )
+        notes.append(note_on_gaps(table, columns, gaps & left_out[:, None], categories))
     if weights is not None:
         weightless = np.flatnonzero(usable & ~(weights > 0))
         if len(weightless):
@@ -113,12 +112,24 @@ def select_measures(table: Table, settings: Settings) -> Measures:
         filled = gaps & usable[:, None]
         if filled.any():
             values = np.where(np.isnan(values), fills, values)
-            stand_in = "mean or commonest value" if categories else "mean"
-            notes.append(
-                f"Used the column's {stand_in} in {counted(int(filled.sum()), 'cell')}: "
-                f"{_name_cells(table, columns, filled)}."
-            )
+            notes.append(note_on_fills(table, columns, filled, categories))
     return Measures(columns, values, weights, usable, fills, notes, categories)
+
+
+def note_on_gaps(table: Table, columns: list[int], gaps: Mask, categories: Categories) -> str:
+    rows, needed = int(gaps.any(axis=1).sum()), "value" if categories else "number"
+    return (
+        f"Left out {counted(rows, 'row')} with no {needed} in a clustered column: "
+        f"{name_cells(table, columns, gaps)}."
+    )
+
+
+def note_on_fills(table: Table, columns: list[int], filled: Mask, categories: Categories) -> str:
+    stand_in = "mean or commonest value" if categories else "mean"
+    return (
+        f"Used the column's {stand_in} in {counted(int(filled.sum()), 'cell')}: "
+        f"{name_cells(table, columns, filled)}."
+    )
 
 
 def _require_size(rows: int, columns: int) -> None:
@@ -170,14 +181,18 @@ def _ones_and_zeros(table: Table, column: int, rows: Mask) -> list[float]:
     return [float(str(c).strip().lower() == "true") for c in table.mixed[column].cells[rows]]
 
 
-def _require_readable(table: Table, column: int, is_words: bool) -> None:
-    mixed = table.mixed[column]
-    for row in np.flatnonzero(mixed.kinds == Kind.UNSTORED)[:1].tolist():
+def require_stored(table: Table, column: int) -> None:
+    for row in np.flatnonzero(table.kinds(column) == Kind.UNSTORED)[:1].tolist():
         raise UnstoredValueError(
             f"The formula in {table.place(row, column)} has no stored value, because no "
             "spreadsheet has calculated this file. Open it in Excel or LibreOffice, recalculate, "
             "save it, and run again."
         )
+
+
+def _require_readable(table: Table, column: int, is_words: bool) -> None:
+    require_stored(table, column)
+    mixed = table.mixed[column]
     if mixed.ambiguous_row is not None and not is_words:
         raise InputError(
             f"The text {quoted(mixed.cells[mixed.ambiguous_row])} in "
@@ -187,10 +202,9 @@ def _require_readable(table: Table, column: int, is_words: bool) -> None:
 
 
 def _default_columns(
-    table: Table, weight_column: int | None, gaps_drop_rows: bool, notes: list[str]
+    table: Table, taken: list[int | None], gaps_drop_rows: bool, notes: list[str]
 ) -> list[int]:
-    roles = dict(enumerate(column_roles(table)))
-    roles.pop(-1 if weight_column is None else weight_column, None)
+    roles = {at: role for at, role in enumerate(column_roles(table)) if at not in taken}
 
     def having(*wanted: Role) -> list[int]:
         return [column for column, role in roles.items() if role in wanted]
@@ -228,30 +242,40 @@ def _too_gappy_together(table: Table, columns: list[int]) -> list[int]:
     return best_first[max(1, int((2 * complete >= complete[0]).sum())) :]
 
 
-def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
-    """One weight a row, NaN where there is none, and the column that they came from."""
-    if setting is None:
-        return None, None
+def column_given(table: Table, setting: Any, name: str) -> tuple[Table, int]:
+    """A setting's column, and the table that holds it: this one, or one made of its values."""
     if isinstance(setting, str | int):
-        holder, columns = table, table.find(str(setting), "weights")
+        holder, columns = table, table.find(str(setting), name)
     else:
         if is_pandas(setting) and table.index is not None and not setting.index.equals(table.index):
             if not (setting.index.is_unique and table.index.isin(setting.index).all()):
                 raise InputError(
-                    "The index of weights does not match the data's. Pass weights.to_numpy() "
+                    f"The index of {name} does not match the data's. Pass {name}.to_numpy() "
                     "to match by position."
                 )
             setting = setting.reindex(table.index)
-        holder = as_table(setting if np.iterable(setting) else [setting])
+        values = setting if np.iterable(setting) else [setting]
+        # Words cannot show whether they have a header, but their count does.
+        has_header = len(values) == len(table) + 1 if isinstance(values, Sized) else None
+        holder = as_table(values, has_header and isinstance(next(iter(values)), str | list | tuple))
         columns = list(range(len(holder.names)))
     if len(columns) != 1 or len(holder) != len(table):
         raise InputError(
-            f"weights must be one column, with a number for each of the {len(table):,} rows."
+            f"{name} must be one column, with a value for each of the {len(table):,} rows."
         )
-    weights = column_values(holder, columns)[:, 0]
+    require_stored(holder, columns[0])
+    return holder, columns[0]
+
+
+def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
+    """One weight a row, NaN where there is none, and the column that they came from."""
+    if setting is None:
+        return None, None
+    holder, column = column_given(table, setting, "weights")
+    weights = column_values(holder, [column])[:, 0]
     low, high = _WEIGHT_RANGE
     for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high)))[:1].tolist():
-        where = table.place(row, columns[0]) if holder is table else f"row {table.row_number(row)}"
+        where = table.place(row, column) if holder is table else f"row {table.row_number(row)}"
         rule = "negative" if weights[row] < 0 else f"below {low:g} or above {high:g}"
         raise InputError(f"weights cannot be {rule}, but {where} has {weights[row]:g}.")
     positive = weights[weights > 0]
@@ -259,7 +283,7 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
         raise InputError(
             f"The largest of the weights can be at most {_WEIGHT_RATIO:g} times the smallest."
         )
-    return weights, columns[0] if holder is table else None
+    return weights, column if holder is table else None
 
 
 def _commonest(codes: Floats, weights: Floats | None) -> float:
@@ -277,7 +301,7 @@ def _mean(values: Floats, weights: Floats | None) -> float:
     return math.fsum(values[present] * (shares / math.fsum(shares)))
 
 
-def _name_cells(table: Table, columns: list[int], cells: Mask) -> str:
+def name_cells(table: Table, columns: list[int], cells: Mask) -> str:
     """As in: B2 and B7 (blank); C4 (the error #N/A)."""
     by_content: dict[str, list[str]] = {}
     for row, at in np.argwhere(cells)[:_CELLS_NAMED]:

@@ -1,6 +1,7 @@
 """Which columns are measures, and why each of the others is not."""
 
 import re
+from collections.abc import Iterator
 from enum import StrEnum
 
 import numpy as np
@@ -26,6 +27,7 @@ class Role(StrEnum):
 
 
 _FEWEST_COUNTED_ROWS = 20
+_RESULTS = ("Distance", "Silhouette", "Next nearest", "Outlier", "Cluster name", "Cluster before")
 
 _ENTITY = (
     "customer|cust|client|user|member|employee|emp|student|patient|person|passenger|account|acct"
@@ -76,13 +78,22 @@ def column_roles(table: Table) -> list[Role]:
             days = table.numbers[:, column]
             if not ((days < _DAY_NUMBERS[0]) | (days > _DAY_NUMBERS[1])).any():
                 roles[column] = Role.DATE
-    for column in range(1, len(roles)):
-        name, before = table.names[column], table.names[column - 1]
-        if name.startswith("Distance") and before == name.replace("Distance", "Cluster"):
-            roles[column] = Role.EARLIER_RESULT
+    for column in _earlier_results(table.names):
+        roles[column] = Role.EARLIER_RESULT
     if roles.count(Role.MEASURE) < 2:
         roles = [Role.MEASURE if role is Role.COUNTER else role for role in roles]
     return roles
+
+
+def _earlier_results(names: list[str]) -> Iterator[int]:
+    """Our own columns, which follow Cluster. A second run's have a number after their names."""
+    expected: set[str] = set()
+    for column, name in enumerate(names):
+        if name in expected:
+            yield column
+        else:
+            ending = name.removeprefix("Cluster")
+            expected = {result + ending for result in _RESULTS if ending != name}
 
 
 def _role(table: Table, column: int) -> Role:

@@ -93,6 +93,17 @@ class Table:
         mixed = self.mixed.get(column)
         return mixed.cells[row] if mixed else self.numbers[row, column]
 
+    def holds_percentages(self, column: int) -> bool:
+        """By the format or the spelling of its first numbers."""
+        rows = np.flatnonzero(~np.isnan(self.numbers[:, column]))[:20]
+        mixed = self.mixed.get(column)
+        shown = list(map(str, mixed.cells[rows])) if mixed else [""]
+        if self.sheet_rows is not None and len(rows):
+            places = self.looks.formats(self.sheet_column(column), self.sheet_rows[rows])
+            if places is not None and places.min() >= 0:
+                shown = [self.looks.codes[place] for place in places]
+        return bool(shown) and all(each.rstrip().endswith("%") for each in shown)
+
     def row_number(self, row: int) -> int:
         """As the user counts: from 1, in the sheet."""
         return int(row if self.sheet_rows is None else self.sheet_rows[row]) + 1

@@ -46,6 +46,13 @@ def settled(points: Points, start: Floats) -> Run | None:
         return None
 
 
+def found_afresh(points: Points, k: int, stream: Stream) -> Floats:
+    """Centres from a quick fit, in the points' own metric."""
+    centres = quick_fit(straight(points), k, stream).centres
+    run = None if points.metric is Metric.EUCLIDEAN else settled(points, centres)
+    return run.centres if run else centres
+
+
 def straight(points: Points) -> Points:
     return replace(points, metric=Metric.EUCLIDEAN)
 
@@ -77,13 +84,8 @@ def stability(
     """The mean agreement with clusters that are found afresh in each of some halves of the rows."""
     if k == 1 or sample.rows < 2 * k:
         return math.nan
-    scores = []
-    for half in halves:
-        centres = quick_fit(straight(half), k, stream).centres
-        if half.metric is not Metric.EUCLIDEAN and (run := settled(half, centres)):
-            centres = run.centres
-        scores.append(adjusted_rand(labels, nearest(sample.points, centres), sample.copies))
-    return float(np.mean(scores))
+    found = (nearest(sample.points, found_afresh(half, k, stream)) for half in halves)
+    return float(np.mean([adjusted_rand(labels, each, sample.copies) for each in found]))
 
 
 class Curve(NamedTuple):

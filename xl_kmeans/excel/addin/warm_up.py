@@ -21,3 +21,4 @@ def warm_up() -> None:
     with tempfile.TemporaryDirectory() as folder:
         fit = xk.kmeans(random.normal(size=(50, 3)))  # with no k, so that choosing is compiled too
         fit.to_excel(Path(folder, "results.xlsx"))
+        fit.trust.to_excel(Path(folder, "trust.xlsx"))

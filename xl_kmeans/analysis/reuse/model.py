@@ -1,0 +1,63 @@
+"""All that is needed to place new rows in the clusters of a fit, with none of the fit's rows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Integers
+from xl_kmeans.analysis.reuse.placing import Placing
+from xl_kmeans.analysis.ruler import Ruler
+from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.settings import EarlierFit
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import listed
+
+
+class Roster(NamedTuple):
+    """The rows that a model was fitted on."""
+
+    table: Table
+    labels: Integers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(EarlierFit):
+    ruler: Ruler
+    scaled_centres: Floats
+    """In the order in which they win ties."""
+    numbers: Integers
+    """The cluster number of each of those centres."""
+    names: list[str]
+    sizes: Integers
+    fences: Floats
+    """For each cluster, the distance beyond which a row is an outlier."""
+    settings: Mapping[str, Any]
+    """scale, metric, missing and perhaps weights, as they were given."""
+    origin: str = "an earlier fit"
+    rows_sheet: str | None = None
+    path: Path | None = None
+    roster: Callable[[], Roster | None] = field(default=lambda: None)
+
+    def __repr__(self) -> str:
+        return f"<Model: k={self.k}, on {listed(self.columns)}>"
+
+    @property
+    def k(self) -> int:
+        return len(self.names)
+
+    @property
+    def columns(self) -> list[str]:
+        return self.ruler.names
+
+    @cached_property
+    def centres(self) -> Floats:
+        """(k, columns), in the user's units."""
+        return self.ruler.scaling.undo(self.scaled_centres[np.argsort(self.numbers)])
+
+    def predict(self, new_rows: Any) -> Integers:
+        """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
+        return Placing(self.ruler, self.scaled_centres, self.numbers, new_rows).labels

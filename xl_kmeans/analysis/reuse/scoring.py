@@ -1,0 +1,57 @@
+"""New rows scored with a model, and how they compare with the rows that it was fitted on."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Integers
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.placing import Placing
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.wording import counted, percent
+
+_MANY_OUTLIERS, _FEWEST_TO_JUDGE = 0.2, 10
+
+
+class Scoring(Placing):
+    def __init__(self, model: Model, new_rows: Any) -> None:
+        super().__init__(model.ruler, model.scaled_centres, model.numbers, new_rows)
+        self.model, self.k, self.names = model, model.k, model.names
+
+    def __repr__(self) -> str:
+        return f"<Scores: sizes={self.sizes.tolist()}>"
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.bincount(self.labels, minlength=self.k + 1)[1:]
+
+    @cached_property
+    def outliers(self) -> Mask:
+        return np.asarray(self.distances > self.model.fences[self.labels - 1])
+
+    @property
+    def finding(self) -> str:
+        rows, outliers = int(self.sizes.sum()), int(self.outliers.sum())
+        if not rows:
+            return "No row could be scored."
+        shares, before = self.sizes / rows, self.model.sizes / self.model.sizes.sum()
+        sentence = f"Scored {counted(rows, 'row')} with {self.model.origin}."
+        at = int(np.argmax(np.abs(shares - before)))
+        if rows >= _FEWEST_TO_JUDGE and abs(shares[at] - before[at]) >= 0.05:
+            sentence += (
+                f" Cluster {at + 1} has changed most: it has {percent(shares[at])} of them, and "
+                f"had {percent(before[at])}."
+            )
+        verb = "is an outlier" if outliers == 1 else "are outliers"
+        return sentence + f" {outliers:,} of the rows {verb}." * bool(outliers)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes, rows = self.notes_on_cells(), self.sizes.sum()
+        if rows >= _FEWEST_TO_JUDGE and self.outliers.sum() > _MANY_OUTLIERS * rows:
+            notes.append(
+                f"{percent(self.outliers.sum() / rows).capitalize()} of the rows are far from "
+                "every cluster. Check that the columns have the same units as before; if so, refit."
+            )
+        return notes

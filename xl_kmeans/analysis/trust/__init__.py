@@ -1,0 +1,1 @@
+"""How far a clustering can be relied on."""

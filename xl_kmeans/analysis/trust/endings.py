@@ -1,0 +1,112 @@
+"""Where textbook K-means ends from many random starts, beside our answer."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_kmeans.analysis.grouping import Grouping
+from xl_kmeans.engine.centres import centres_of
+from xl_kmeans.engine.compiled import Indices
+from xl_kmeans.engine.distance import own_costs
+from xl_kmeans.engine.lloyd import lloyd
+from xl_kmeans.engine.points import Metric, TooFewDistinctRowsError
+from xl_kmeans.engine.seeding import Start, starting_centres
+from xl_kmeans.engine.threads import share
+from xl_kmeans.engine.validity import adjusted_rand
+
+RUNS, _MOST_ROWS, _MOST_ITERATIONS = 100, 20_000, 1_000
+_SAMPLE_STREAM, _FIRST_STREAM = 51, 2_000
+
+
+class Ending(NamedTuple):
+    total: float
+    """What the metric minimises: the sum of squares, or else of distances."""
+    excess: float
+    """How far the total is above ours, as a share of ours."""
+    runs: int
+    agreement: float
+    """With our clusters (adjusted Rand)."""
+    sizes: list[int]
+    """From the largest down."""
+    is_ours: bool
+
+
+class Endings(NamedTuple):
+    distinct: list[Ending]
+    """From the best to the worst. Ours is there even if no run reached it."""
+    measure: str
+    sample_size: int | None
+
+    @classmethod
+    def of(cls, grouping: Grouping) -> "Endings":
+        _, points, ours, copies = grouping.drawn(_MOST_ROWS, grouping.stream(_SAMPLE_STREAM))
+        k, is_sampled = grouping.fit.k, len(points) < len(grouping.points)
+        centres = centres_of(points, ours, points.values[np.unique(ours, return_index=True)[1]])
+        if is_sampled:  # like the others, ours must suit this very sample
+            settled = lloyd(points, centres, _MOST_ITERATIONS)
+            ours, centres = settled.labels, settled.centres
+
+        def runs(first: int, stop: int) -> list[tuple[bytes, float]]:
+            found = []
+            for number in range(first, stop):
+                stream = grouping.stream(_FIRST_STREAM + number)
+                with suppress(TooFewDistinctRowsError):
+                    start = starting_centres(points, k, Start.RANDOM, stream)
+                    run = lloyd(points, start, _MOST_ITERATIONS)
+                    found.append((_partition(run.labels), run.total))
+            return found
+
+        our_key, our_total = _partition(ours), points.total(own_costs(points, ours, centres))
+        totals, counts = {our_key: our_total}, {our_key: 0}
+        for key, total in (pair for part in share(runs, RUNS, math.inf) for pair in part):
+            totals.setdefault(key, total)
+            counts[key] = counts.get(key, 0) + 1
+
+        is_squared = points.metric is Metric.EUCLIDEAN
+        unit = float(grouping.space.ruler.distances(np.ones(1))[0])
+
+        def ending(key: bytes) -> Ending:
+            labels, total = np.frombuffer(key, np.uint32), totals[key]
+            return Ending(
+                total * unit * (unit if is_squared else 1),
+                round(total / our_total - 1, 12) + 0.0 if our_total else math.inf if total else 0.0,
+                counts[key],
+                adjusted_rand(ours, labels, copies),
+                sorted(np.rint(np.bincount(labels, copies)).astype(int).tolist(), reverse=True),
+                key == our_key,
+            )
+
+        return cls(
+            sorted(map(ending, totals), key=lambda each: each.excess),
+            "Sum of squares" if is_squared else "Sum of distances",
+            len(points) if is_sampled else None,
+        )
+
+    @property
+    def finding(self) -> str:
+        reached = [each for each in self.distinct if each.runs]
+        ours = next(each for each in self.distinct if each.is_ours)
+        runs = sum(each.runs for each in reached)
+        if ours.runs == runs:
+            return f"All {runs} textbook runs from random starts end in these same clusters."
+        ways = "all end one way" if len(reached) == 1 else f"end in {len(reached)} different ways"
+        hits = f"{ours.runs or 'none'} reach{'es' * (ours.runs < 2)} ours"
+        best, worst = reached[0].excess, reached[-1].excess
+        verdict = "None is better"
+        if best < -1e-9:
+            verdict = f"The best is {_small_percent(-best)} better than ours"
+        elif 1e-9 < worst < math.inf:
+            verdict += f", and the worst is {_small_percent(worst)} worse"
+        return f"{runs} textbook runs from random starts {ways}, and {hits}. {verdict}."
+
+
+def _partition(labels: Indices) -> bytes:
+    """The same for the same clusters, however they are numbered."""
+    firsts = np.unique(labels, return_index=True)[1]
+    return bytes(np.argsort(np.argsort(firsts)).astype(np.uint32)[labels].data)
+
+
+def _small_percent(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else f"{share:,.{int(share < 0.1)}%}"

@@ -1,0 +1,174 @@
+"""Whether one column, heavy skew or a few outliers decide a result, and the setting that mends it.
+
+A cheap sign raises each suspicion. It is stated only once clustering again has borne it out.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from xl_kmeans.analysis.grouping import Drawn, Grouping
+from xl_kmeans.analysis.space import build_space
+from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.points import TooFewDistinctRowsError
+from xl_kmeans.engine.search import search
+from xl_kmeans.engine.validity import adjusted_rand
+from xl_kmeans.errors import InputError
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.wording import counted, listed, percent, shortened
+
+_MOST_ROWS, _FEWEST_ROWS, _STREAM = 3_000, 12, 52
+_DOMINANT, _HEAVY_SKEW, _FEW = 0.85, 2.0, 0.05
+_SAME_CLUSTERS = 0.8
+"""The adjusted Rand index from which a change of setting counts as no change."""
+_MOST_SIZES_LISTED = 6
+
+
+def influences(grouping: Grouping, outliers: Mask) -> list[str]:
+    """outliers marks rows of the table."""
+    if grouping.fit.k == 1 or grouping.copies.sum() < _FEWEST_ROWS:
+        return []
+    inquiry = _Inquiry(grouping, outliers)
+    return [*inquiry.one_column(), *inquiry.skew(), *inquiry.outliers()]
+
+
+class _Inquiry:
+    def __init__(self, grouping: Grouping, outliers: Mask) -> None:
+        self._grouping, self._fit, self._outliers = grouping, grouping.fit, outliers
+        self._is_far = outliers[grouping.rows]
+
+    def one_column(self) -> Iterator[str]:
+        fit = self._fit
+        between, total = fit.variances
+        if len(total) < 2 or not between.any():
+            return
+        at = int(np.argmax(between))
+        name, separation = shortened(fit.columns[at], 60), between[at] / between.sum()
+        if separation < _DOMINANT:
+            return
+        if total[at] > _DOMINANT * total.sum():
+            if (other := self._differing(scale="standard")) is not None:
+                yield (
+                    f"{name} decides the clusters nearly alone: its large numbers make up "
+                    f"{percent(total[at] / total.sum())} of all the variation. Use scale=standard "
+                    f"to let every column count{self._sizes(other)}."
+                )
+        elif len(total) > 2 and len(np.unique(self._values[:, at])) <= fit.k:
+            yield (
+                f"The clusters only repeat the values of {name}, which makes up "
+                f"{percent(separation)} of what separates them. To see what the other columns "
+                "show, leave it out of the columns setting."
+            )
+
+    def skew(self) -> Iterator[str]:
+        fit, drawn = self._fit, self._drawn
+        if self._grouping.settings.scale == "log":
+            return
+        # A far group of rows looks skewed too, but only a long tail does inside a cluster.
+        inside = drawn.labels == np.argmax(fit.sizes)
+        values, weights = self._values, drawn.points.weights
+        skews = _skewness(values, weights)
+        is_skewed = (
+            (skews > _HEAVY_SKEW)
+            & (_skewness(values[inside], weights[inside]) > 0.75)
+            & (np.abs(_skewness(np.log1p(np.abs(values)), weights)) < 0.75 * skews)
+            & (values.min(axis=0) >= 0)
+        )
+        is_skewed[list(fit.space.measures.categories)] = False
+        other = self._differing(scale="log") if is_skewed.any() else None
+        if other is not None and np.bincount(other, drawn.copies).max() < 0.9 * fit.sizes.max():
+            names = [shortened(fit.columns[at], 40) for at in np.flatnonzero(is_skewed)]
+            yield (
+                f"Heavy skew decides the clusters: a few large values in {listed(names, 6)} "
+                f"outweigh the rest, and {percent(fit.sizes.max() / fit.sizes.sum())} of the rows "
+                f"fall in one cluster. Use scale=log{self._sizes(other)}."
+            )
+
+    def outliers(self) -> Iterator[str]:
+        fit, rows = self._fit, np.flatnonzero(self._outliers)
+        if not 0 < len(rows) <= max(1, _FEW * fit.sizes.sum()):
+            return
+        own = np.flatnonzero(np.bincount(fit.labels[rows], minlength=fit.k + 1)[1:] == fit.sizes)
+        if len(own):
+            rows = np.flatnonzero(np.isin(fit.labels, own + 1))
+            clusters = f"cluster{'s' * (len(own) > 1)} {listed([str(at + 1) for at in own])}"
+            effect = f"{'take' if len(rows) > 1 else 'takes'} up all of {clusters}"
+        else:
+            with np.errstate(all="ignore"):
+                squares = np.nan_to_num(np.square(fit.distances / np.nanmax(fit.distances)))
+            squares *= fit.row_weights
+            if squares[rows].sum() < 0.25 * squares.sum() or self._without_outliers() is None:
+                return
+            effect = f"{'change' if len(rows) > 1 else 'changes'} how the others are clustered"
+        numbers = listed([str(fit.table.row_number(row)) for row in rows[:8]], 8, len(rows))
+        yield (
+            f"Just {counted(len(rows), 'outlier')} {effect}: row{'s' * (len(rows) > 1)} "
+            f"{numbers}. Check for a slip. " + self._cure_for_outliers()
+        )
+
+    def _cure_for_outliers(self) -> str:
+        drawn, settings = self._drawn, self._grouping.settings
+        is_far = self._is_far[drawn.places]
+        for name, value in (("scale", "log"), ("metric", "manhattan"), ("scale", "robust")):
+            other = None if getattr(settings, name) == value else self._again({name: value})
+            if other is not None:
+                far, mass = (np.bincount(other, drawn.copies * each) for each in (is_far, 1))
+                if (2 * far < mass).all() and self._differs(other):
+                    return f"If there is none, use {name}={value}{self._sizes(other)}."
+        return "If there is none, leave such rows out (weights can give them 0), or raise k."
+
+    def _without_outliers(self) -> Indices | None:
+        kept = ~self._is_far[self._drawn.places]
+        other = self._again({}, kept)
+        return other if other is not None and self._differs(other, kept) else None
+
+    def _differing(self, **changes: Any) -> Indices | None:
+        other = self._again(changes)
+        return other if other is not None and self._differs(other) else None
+
+    def _differs(self, other: Indices, kept: Mask | slice = slice(None)) -> bool:
+        drawn = self._drawn
+        return adjusted_rand(drawn.labels[kept], other, drawn.copies[kept]) < _SAME_CLUSTERS
+
+    def _again(self, changes: dict[str, Any], kept: Mask | slice = slice(None)) -> Indices | None:
+        """The sample's labels under other settings, if they can be had."""
+        fit, settings = self._fit, replace(self._grouping.settings, start=None, **changes)
+        weights = self._drawn.points.weights[kept]
+        some = replace(fit.space.measures, values=self._values[kept], weights=weights, usable=None)
+        try:
+            space = build_space(fit.table, some, settings)
+            if len(space.points) < fit.k:
+                return None
+            answer = search(space.points, fit.k, settings.seed, settings.max_iter, 0).answer
+        except (InputError, TooFewDistinctRowsError):
+            return None
+        return np.asarray(space.by_row(answer.labels, 0), np.uint32)
+
+    def _sizes(self, labels: Indices) -> str:
+        sizes = np.sort(np.bincount(labels, self._drawn.copies))[::-1]
+        if len(labels) < len(self._is_far) or len(sizes) > _MOST_SIZES_LISTED:
+            return f", which leaves about {percent(sizes[0] / sizes.sum())} in the largest cluster"
+        return f", which gives clusters of {listed([f'{size:,.0f}' for size in sizes])} rows"
+
+    @cached_property
+    def _drawn(self) -> Drawn:
+        return self._grouping.drawn(_MOST_ROWS, self._grouping.stream(_STREAM), self._is_far)
+
+    @cached_property
+    def _values(self) -> Floats:
+        """Of the sample, in the user's units."""
+        return self._fit.space.values_of(self._grouping.rows[self._drawn.places])
+
+
+def _skewness(values: Floats, weights: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        offsets = values - np.average(values, 0, weights)
+        offsets /= np.abs(offsets).max(axis=0)
+        second, third = (
+            np.average(each, 0, weights)
+            for each in (offsets * offsets, offsets * offsets * offsets)
+        )
+        return np.asarray(np.nan_to_num(third / second**1.5))

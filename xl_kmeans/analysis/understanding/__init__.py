@@ -1,0 +1,1 @@
+"""What the clusters are like, and how well each row sits in its own."""

@@ -1,0 +1,1 @@
+"""The public calls. They join the layers, and load the file and sheet code only on demand."""

@@ -1,0 +1,95 @@
+"""The results of the public calls: each is an analysis that can also be written as sheets."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from xl_kmeans.analysis.choosing.choice import Choice
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.trust.checks import Checks
+from xl_kmeans.api.paths import FilePath, as_path
+from xl_kmeans.files.destination import Destination
+
+if TYPE_CHECKING:
+    from xl_kmeans.draft import Draft
+
+
+class Reported:
+    """A result that can be written as sheets."""
+
+    writer: ClassVar[str]
+    """The function of report/workbook.py that lays them out."""
+    space: Any
+    notes: Any
+    output: Path | None = None
+    """The file that a call on a workbook wrote."""
+
+    def to_excel(
+        self, path: FilePath, template: FilePath | None = None, overwrite: bool = False
+    ) -> Path:
+        """Write the result sheets: alone, or added to a copy of the template workbook."""
+        from xl_kmeans.files.host import open_host
+
+        original = None if template is None else as_path(template)
+        sources = tuple(each for each in (original, *self.read_from) if each and each.exists())
+        destination = Destination(as_path(path), overwrite, sources=sources)
+        with open_host(original) as host:
+            destination.check(host.workbook.suffix)
+            return host.save_with(self.draft(host.sheet_names, host.notes), destination)
+
+    def draft(self, existing_sheets: list[str], more_notes: list[str]) -> "Draft":
+        from xl_kmeans.report import workbook
+
+        sheets = workbook.Sheets(existing_sheets)
+        getattr(workbook, self.writer)(sheets, self, self.notes + more_notes)
+        return sheets
+
+    @property
+    def read_from(self) -> list[Path | None]:
+        """The files that must not be written over."""
+        source = self.space.table.source
+        return [source and source.path]
+
+
+class Fit(Clustering, Reported):
+    """A clustering: its labels, centroids, steps and notes, and the sheets that report it."""
+
+    writer = "add_clustering"
+
+    @cached_property
+    def trust(self) -> "Trust":
+        return Trust(self)
+
+    @property
+    def read_from(self) -> list[Path | None]:
+        return [*super().read_from, self.moves.model.path if self.moves else None]
+
+
+class KChoice(Choice, Reported):
+    """A recommended k, its reason, the measures for each k, and the sheet that reports them."""
+
+    writer = "add_choice"
+
+
+class Grades(Grading, Reported):
+    """Each row's grade, the cut-offs, and the sheets that report them."""
+
+    writer = "add_grades"
+
+
+class Trust(Checks, Reported):
+    """Each cluster's stability, the endings from other starts, and the sheet that reports them."""
+
+    writer = "add_checks"
+
+
+class Scores(Scoring, Reported):
+    """New rows' clusters under a model, and the sheets that report them."""
+
+    writer = "add_scores"
+
+    @property
+    def read_from(self) -> list[Path | None]:
+        return [self.table.source.path if self.table.source else None, self.model.path]

@@ -1,0 +1,134 @@
+"""The calls on files. Each takes sheet, range, header, decimal and overwrite as keywords."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.api.calls import chooser, clusterer, score
+from xl_kmeans.api.paths import FilePath, as_path, destination_beside
+from xl_kmeans.api.results import Fit, Grades, KChoice, Reported, Scores, Trust
+from xl_kmeans.calc.outcome import Calculation
+from xl_kmeans.errors import InputError
+from xl_kmeans.grade_scheme import Scheme
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import quoted
+
+Result = TypeVar("Result", bound=Reported)
+
+
+def read_table(
+    path: FilePath,
+    sheet: str | None = None,
+    range: str | None = None,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Read a table from an .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.
+
+    range is an address, an Excel table or a defined name; without one, the largest table is
+    found. header says whether its first row names the columns, and decimal ("." or ",") how to
+    read text such as 1,234, where the table itself leaves those open.
+    """
+    from xl_kmeans.files.read import read_file
+
+    return read_file(as_path(path), None if sheet is None else str(sheet), range, header, decimal)
+
+
+def load_model(path: FilePath, sheet: str | None = None) -> Model:
+    """The model in a workbook of results. If it has several, sheet says which."""
+    from xl_kmeans.files.models import read_model
+
+    return read_model(as_path(path), None if sheet is None else str(sheet))
+
+
+def cluster_workbook(
+    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+) -> Fit:
+    """Cluster a table in a file, and write the result sheets into a copy of it.
+
+    The copy goes to output, or else beside the file under a free name; see the result's output.
+    The settings are those of kmeans and of read_table, and overwrite.
+    """
+    job = _Job(path, output, settings)
+    return job.run(clusterer(k, settings), "clusters", settings.get("start"))
+
+
+def choose_k_workbook(
+    path: FilePath,
+    k_max: int | None = None,
+    output: FilePath | None = None,
+    *,
+    cost: str = "bits",
+    **settings: Any,
+) -> KChoice:
+    """As choose_k for a table in a file, with its sheet written into a copy of that file."""
+    job = _Job(path, output, settings)
+    return job.run(chooser(k_max, cost, settings), "choose_k")
+
+
+def grade_workbook(
+    path: FilePath, grades: Any = "ABCDE", output: FilePath | None = None, **settings: Any
+) -> Grades:
+    """As grade for the marks in a file, with its sheets written into a copy of that file."""
+    job = _Job(path, output, settings)
+    scheme = Scheme.checked(grades, settings)
+    return job.run(lambda table: Grades(table, scheme), "grades")
+
+
+def trust_workbook(
+    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+) -> Trust:
+    """As cluster_workbook, but the sheet that is written checks the clusters."""
+    job = _Job(path, output, settings)
+    cluster = clusterer(k, settings)
+    return job.run(lambda table: cluster(table).trust, "trust", settings.get("start"))
+
+
+def predict_workbook(
+    path: FilePath, model: Model | FilePath, output: FilePath | None = None, **reading: Any
+) -> Scores:
+    """Score a table in a file with a model, or with the workbook that holds one."""
+    job = _Job(path, output, reading)
+    for name in reading:
+        raise InputError(f"{quoted(name)} cannot be set here: the model has its own settings.")
+    loaded = model if isinstance(model, Model) else load_model(model)
+    return job.run(lambda table: score(table, loaded), "scored", loaded)
+
+
+def calculate(
+    path: FilePath, output: FilePath | None = None, *, overwrite: bool = False
+) -> Calculation:
+    """Evaluate the KMEANS formulas of a workbook, and store their results in a copy of it.
+
+    A formula that gets no result raises nothing: it is listed in the result's problems.
+    """
+    from xl_kmeans.calc.book import open_book
+    from xl_kmeans.calc.recalculation import recalculate
+
+    source = as_path(path)
+    with open_book(source) as book:
+        destination = destination_beside((source,), "calculated", book.suffix, output, overwrite)
+        return recalculate(book, destination)
+
+
+class _Job:
+    def __init__(self, path: FilePath, output: FilePath | None, settings: dict[str, Any]) -> None:
+        """Takes the keywords that are about the file out of the settings."""
+        self._source, self._output = as_path(path), output
+        self._overwrite = settings.pop("overwrite", False)
+        names = "sheet", "range", "header", "decimal"
+        self._reading = {name: settings.pop(name, None) for name in names}
+
+    def run(self, analyse: Callable[[Table], Result], ending: str, start: Any = None) -> Result:
+        from xl_kmeans.files.host import open_host
+
+        has_file = isinstance(start, Model) and start.path is not None
+        sources = (self._source, start.path) if has_file else (self._source,)
+        with open_host(self._source) as host:
+            suffix = host.workbook.suffix
+            destination = destination_beside(sources, ending, suffix, self._output, self._overwrite)
+            result = analyse(read_table(self._source, **self._reading))
+            result.output = host.save_with(result.draft(host.sheet_names, host.notes), destination)
+            result.notes += host.notes
+        return result

@@ -1,0 +1,123 @@
+"""The parts that the sheets for presenting have in common. Each returns the next free row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from numpy.typing import NDArray
+
+from xl_kmeans.draft import Page, Style
+from xl_kmeans.report import theme
+from xl_kmeans.tables.addresses import Area
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import counted, shortened
+
+LEFT = 1
+"""The first column is a margin."""
+WORDS = replace(theme.BODY, align="left", indent=1, wrap=True)
+WORDS_HEADER = replace(theme.LEFT_HEADER, indent=1)
+
+Column = tuple[str, Sequence[Any] | NDArray[Any], Style]
+
+
+def begin(page: Page, widths: Sequence[float], title: str, finding: str) -> None:
+    theme.set_up_for_presenting(page)
+    for column, width in enumerate(widths, LEFT):
+        page.set_width(column, width)
+    page.put(0, LEFT, title, theme.TITLE)
+    page.set_height(0, 32)
+    theme.paragraph(page, Area(1, LEFT, 1, len(widths)), finding, theme.FINDING)
+
+
+def subject(table: Table, rows: int) -> str:
+    return shortened(table.source.path.name, 50) if table.source else counted(rows, "row")
+
+
+def heading(page: Page, row: int, text: str) -> int:
+    page.put(row, LEFT, text, theme.HEADING)
+    page.set_height(row, 20)
+    return row + 1
+
+
+def aside(page: Page, row: int, right: int, text: str) -> int:
+    theme.paragraph(page, Area(row, LEFT, row, right), text, theme.ASIDE)
+    return row + 1
+
+
+def notes(page: Page, top: int, right: int, lines: list[str], title: str = "Notes") -> int:
+    if not lines:
+        return top
+    for row, line in enumerate(lines, heading(page, top, title)):
+        theme.paragraph(page, Area(row, LEFT, row, right), line, theme.PROSE)
+    return top + len(lines) + 2
+
+
+def name_width(names: Sequence[str]) -> float:
+    return min(42, max(20, *(theme.text_width(name) + 3 for name in names)))
+
+
+def words(page: Page, area: Area, text: str, style: Style = WORDS) -> None:
+    """In some cells of a table's row, each of which carries the line under it."""
+    theme.paragraph(page, area, text, style)
+    for column in range(area.left + 1, area.right + 1):
+        page.put(area.top, column, None, style)
+
+
+def cluster_rows(page: Page, top: int, names: list[str], headers: list[tuple[str, Style]]) -> int:
+    """A table's header, and each cluster's number and name. Returns the row of the first."""
+    ours = [("Cluster", theme.CENTRED_HEADER), ("Name", WORDS_HEADER)]
+    first = theme.header_row(page, top, LEFT, [*ours, *headers])
+    for at, name in enumerate(names):
+        page.put(first + at, LEFT, at + 1, theme.badge(at + 1, len(names)))
+        words(page, Area(first + at, LEFT + 1, first + at, LEFT + 1), name)
+    return first
+
+
+def cluster_table(page: Page, top: int, names: list[str], columns: list[Column]) -> int:
+    first = cluster_rows(page, top, names, _headers(columns))
+    _fill(page, first, LEFT + 2, columns)
+    return first + len(names)
+
+
+def table(page: Page, top: int, columns: list[Column]) -> int:
+    first = theme.header_row(page, top, LEFT, _headers(columns))
+    _fill(page, first, LEFT, columns)
+    return first + len(columns[0][1])
+
+
+def _headers(columns: list[Column]) -> list[tuple[str, Style]]:
+    return [
+        (title, replace(theme.HEADER, align=style.align, indent=style.indent))
+        for title, _, style in columns
+    ]
+
+
+def _fill(page: Page, top: int, left: int, columns: list[Column]) -> None:
+    for place, (_, values, style) in enumerate(columns, left):
+        if style.wrap:
+            for row, text in enumerate(values, top):
+                words(page, Area(row, place, row, place), text, style)
+        else:
+            page.put_down(top, place, values, style)
+
+
+def chart_area(page: Page, top: int, left: int, right: int, rows: int) -> Area:
+    """As tall as so many plain rows, though those beside it may be taller."""
+    bottom, height = top - 1, 0.0
+    while height < (rows - 0.5) * theme.ROW_HEIGHT:
+        bottom += 1
+        height += page.heights.get(bottom, theme.ROW_HEIGHT)
+    return Area(top, left, bottom, right)
+
+
+def cluster_labels(names: list[str]) -> list[str]:
+    """For the axis of a chart."""
+    short = (
+        name if len(name) <= 44 else f"{name[:43].rpartition(' ')[0] or name[:43]}…"
+        for name in names
+    )
+    return [f"{number}. {name}" for number, name in enumerate(short, 1)]
+
+
+def cluster_colours(k: int) -> list[str]:
+    return [theme.look_of(number).colour for number in range(1, k + 1)]

@@ -1,0 +1,78 @@
+"""The Cluster model sheet. analysis/reuse/stored.py says what it holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.stored import LINES, Rows, sections_of
+from xl_kmeans.draft import Page, Style
+from xl_kmeans.report import layout, theme
+from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.layout import LEFT
+from xl_kmeans.tables.addresses import Area, column_letters, on_sheet
+
+_WORDS = replace(layout.WORDS, wrap=False)
+_QUIET = replace(theme.ASIDE, wrap=False)
+_HOW_TO_READ = (
+    "A row joins the cluster whose centre is nearest, with each number taken as (number - origin) "
+    "/ unit, after the logarithm if the scale is log. A category has a line for each value, which "
+    "is 1 in the rows that have it and otherwise 0."
+)
+
+
+def write_model(page: Page, model: Model) -> None:
+    sections, last = sections_of(model), LEFT + len(LINES) + model.k - 1
+    cells = on_sheet(page.sheet.title, f"A:{column_letters(last)}")
+    widths = [layout.name_width(model.ruler.table_names), max(30, layout.name_width(model.names))]
+    layout.begin(
+        page,
+        [*widths, *[15] * 7],
+        "Cluster model",
+        f"This places new rows in the same clusters: use =KMEANS_SCORE(new rows, {cells}), the "
+        "Score button or xl-kmeans predict. You may retype the yellow names. Leave the rest alone.",
+    )
+    for column in range(LEFT + 9, last + 1):
+        page.set_width(column, 15)
+    page.put(2, LEFT, sections.marker[0][0], _QUIET)
+    page.put(
+        2,
+        LEFT + 1,
+        sections.marker[0][1],
+        replace(_QUIET, number_format='"format "0', align="left"),
+    )
+
+    typed = replace(_WORDS, fill=theme.HIGHLIGHT, number_format="@")
+    styles = [None, typed, *map(theme.figures, (theme.WHOLE, "0.000", "0"))]
+    row = _write(page, 4, sections.clusters, styles)
+    for number in range(1, model.k + 1):
+        page.put(4 + number, LEFT, number, theme.badge(number, model.k))
+    theme.paragraph(page, Area(row, LEFT, row, LEFT + 8), _HOW_TO_READ, theme.ASIDE)
+    header, *lines = sections.lines
+    row = _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("")] * (last - 2)]) - 1
+    for line in lines:
+        figures = theme.figures(_format_for(line[len(LINES) :]))
+        styles = [_WORDS, _WORDS, *(theme.figures(_format_for([each])) for each in line[2:5])]
+        for column, (cell, style) in enumerate(
+            zip(line, [*styles, *[figures] * model.k], strict=True)
+        ):
+            page.put(row, LEFT + column, cell, style)
+        row += 1
+    row = _write(page, row + 1, sections.entries, [_WORDS, _WORDS])
+    page.put(_write(page, row, sections.source, [_WORDS]), LEFT, sections.end[0][0], _QUIET)
+
+
+def _write(page: Page, top: int, rows: Rows, styles: list[Style | None]) -> int:
+    for column, ((title, *cells), style) in enumerate(
+        zip(zip(*rows, strict=True), styles, strict=True), LEFT
+    ):
+        align, indent = (style.align, style.indent) if style else ("center", 0)
+        page.put(top, column, title, replace(theme.HEADER, align=align, indent=indent, wrap=False))
+        if style:
+            page.put_down(top + 1, column, cells, style)
+    return top + len(rows) + 1
+
+
+def _format_for(numbers: list[float | None]) -> str:
+    shown = rounded_format(np.array(numbers, float), digits=4)
+    return shown.code if shown.width <= 15 else "0.000E+00"

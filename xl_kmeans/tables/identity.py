@@ -1,0 +1,58 @@
+"""What tells one row from another: an identifier or a name."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from xl_kmeans.tables.build import row_names
+from xl_kmeans.tables.categories import words_of
+from xl_kmeans.tables.roles import Role, column_roles
+from xl_kmeans.tables.table import Table, tidy_name
+from xl_kmeans.wording import shortened
+
+_MOSTLY = 0.9
+_ROWS_SEEN = 2_000
+
+
+class Identity(NamedTuple):
+    table: Table
+    name: str
+    column: int | None
+    """None for a DataFrame's index."""
+
+    def of_row(self, row: int) -> str:
+        cell = self.table.index[row] if self.column is None else self.table.cell(row, self.column)
+        return "" if isinstance(cell, float) and np.isnan(cell) else tidy_name(cell)
+
+    def rows_by_key(self) -> dict[str, int]:
+        """The rows that it names beyond doubt. Case and leading zeros do not count."""
+        is_index = self.column is None
+        words = (
+            list(map(tidy_name, self.table.index))
+            if is_index
+            else words_of(self.table, self.column or 0)
+        )
+        keys = [word.casefold().lstrip("0") or word for word in words]
+        uses = Counter(keys)
+        return {key: row for row, key in enumerate(keys) if key and uses[key] == 1}
+
+
+def identities(table: Table) -> list[Identity]:
+    """The index, and the codes and texts in which nearly all rows differ, from left to right."""
+    index = row_names(table)
+    found = [Identity(table, index[0], None)] if index else []
+    rows = range(0, len(table), len(table) // _ROWS_SEEN + 1)
+    for column, role in enumerate(column_roles(table)):
+        if role in (Role.CODE, Role.TEXT):
+            candidate = Identity(table, table.names[column], column)
+            words = list(filter(None, map(candidate.of_row, rows)))
+            if len(set(words)) >= max(_MOSTLY * len(words), len(rows) / 2):
+                found.append(candidate)
+    return found
+
+
+def names_of_rows(table: Table, rows: list[int]) -> list[str]:
+    """For a reader, who would rather have a name than a code; "" where there is neither."""
+    found = sorted(identities(table), key=lambda e: e.column not in (None, *table.mixed))
+    return [shortened(found[0].of_row(row), 24) if found else "" for row in rows]
