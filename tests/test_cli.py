@@ -78,6 +78,28 @@ def test_the_first_run_says_that_it_is_compiling_and_the_second_does_not(folder)
     assert json.loads(first.stdout)["labels"] == customer_labels()
 
 
+def test_trust_predict_and_refit(folder):
+    trust = json.loads(
+        run(folder, "trust", "book.xlsx", "-k", "3", "--classes", "Region", "--json").stdout
+    )
+    assert [row["Verdict"] for row in trust["stability"]] == ["Very stable"] * 3
+    assert (trust["output"], trust["comparison"]["classes"]) == ("book_trust.xlsx", list("ENSW"))
+    xk.cluster_workbook(folder / "book.xlsx", 3, folder / "result.xlsx")
+    (folder / "new.csv").write_text("income;age;Customer ID\n90000;41;100\n;20;107\n55000;61;5\n")
+    scores = json.loads(
+        run(folder, "predict", "new.csv", "--model", "result.xlsx", "--json").stdout
+    )
+    assert (scores["labels"], scores["distances"][1]) == ([2, 0, 3], None)
+    assert "A3 (blank)" in scores["notes"][0]
+    assert sheet_names(folder / scores["output"]) == ["Cluster scores", "Scored rows"]
+    refit = run(folder, "cluster", "book.xlsx", "--model", "result.xlsx")
+    assert 'by "Customer ID", 0 changed cluster' in refit.stdout
+    kept = run(
+        folder, "predict", "new.csv", "--model", "result.xlsx", "-o", "result.xlsx", "--force"
+    )
+    assert kept.returncode == 2 and xk.load_model(folder / "result.xlsx").k == 3
+
+
 def test_demo(tmp_path):
     outputs = [run(tmp_path, "demo").stdout for _ in range(2)]
     assert "300 rows fall into 4 clusters" in outputs[0]
@@ -87,6 +109,7 @@ def test_demo(tmp_path):
         "Summary",
         "Rows",
         "Animation",
+        "Cluster model",
     ]
 
 
@@ -129,6 +152,7 @@ def test_every_stage_reports_progress(folder):
         "Reading",
         "Clustering",
         "Searching",
+        "Measuring",
         "Laying",
         "Writing",
     ]

@@ -1,8 +1,8 @@
-"""How often choose_k finds the true k, and its speed beside a loop of scikit-learn"""
+"""How often choose_k finds the true k, and the speed of it and of exact silhouettes"""
 
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import silhouette_samples, silhouette_score
 from sklearn.preprocessing import StandardScaler
 
 import xl_kmeans as xk
@@ -38,3 +38,9 @@ def run() -> None:
     ours, theirs = timed(lambda: _ours(values), 2)[0], timed(lambda: _theirs(values))[0]
     measured = f"{ours:.2f} s against {theirs:.1f} s, {theirs / ours:.1f} times"
     verdict("10 times as fast on 20,000 x 10", measured, theirs >= 10 * ours)
+    fit = xk.kmeans(values, 5, scale="none")
+    ours, found = timed(fit.exact_silhouettes, 3)
+    theirs, expected = timed(lambda: silhouette_samples(values, fit.labels), 3)
+    measured = f"{ours:.2f} s against {theirs:.1f} s, {theirs / ours:.1f} times"
+    is_met = theirs >= 5 * ours and np.allclose(found, expected)
+    verdict("the same exact silhouettes, 5 times as fast", measured, is_met)

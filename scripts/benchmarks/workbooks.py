@@ -35,7 +35,7 @@ def run() -> None:
             faults = new_faults(output, original) + (
                 altered_parts(source, output) if original else []
             )
-            if not calc.open(output)[-1].startswith("Animation"):
+            if not calc.open(output)[-2].startswith("Animation"):
                 faults.append("Calc does not show the sheets")
             for fault in faults:
                 print(f"{source.name}: {fault}")

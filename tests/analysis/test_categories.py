@@ -103,7 +103,7 @@ def test_every_interface_shows_the_commonest_value(tmp_path):
     printed = json.loads(subprocess.check_output([*command, "--json"]))
     assert [row[2:] for row in printed["centroids"]] == words
     assert words[0][0] in subprocess.check_output(command, text=True)
-    assert [row[6:8] for row in cells(printed["output"], "Summary")[5:8]] == words
+    assert [row[7:9] for row in cells(printed["output"], "Summary")[5:8]] == words
     arguments = ROWS, 3, "", "", f"columns={ALL}"
     assert [row[2:] for row in udfs.KMEANS_CENTROIDS(*arguments)[1:]] == words
     assert [row[5:7] for row in udfs.KMEANS_SUMMARY(*arguments)[1:4]] == words

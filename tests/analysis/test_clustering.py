@@ -224,7 +224,7 @@ def test_the_chart_shows_principal_components(shape):
         ({"start": [[1, 2], [3, None]]}, "Centre 2 of start lacks a number"),
         ({"k": 2, "columns": "Height"}, 'columns names "Height", but the table has no such column'),
         ({"k": 2, "columns": "Age", "metric": "cosine"}, "at least two columns"),
-        ({"k": 2, "weights": [1, 2]}, "a number for each of the 30 rows"),
+        ({"k": 2, "weights": [1, 2]}, "a value for each of the 30 rows"),
         ({"k": 2, "weights": [1] * 29 + [-1]}, "negative, but row 30 has -1"),
     ],
 )

@@ -75,6 +75,41 @@ def test_the_grade_button(opened):
     assert book.sheets["Graded rows"].range("E2").raw_value == "Young"
 
 
+def test_the_trust_button(opened):
+    book = opened()
+    assert "How many clusters?" in pressed("ask", "trust")
+    assert pressed("trust", "3; classes=Region") == "+"
+    assert names(book)[1:] == ["Trust checks", "Class comparison"]
+    assert book.sheets.active.range("B2").raw_value.startswith("All 3 clusters come back")
+
+
+def test_the_score_and_refit_buttons_use_the_edited_model(opened):
+    book = opened()
+    assert pressed("ask", "score").startswith("-No open workbook has a Cluster model sheet")
+    macros.cluster(book, 3).sheets[-1].range("C6").raw_value = "Starters"
+    book.sheets["Data"].range("C2:D2").raw_value = [[41, 90_000]]
+    for action in ("score", "refit"):
+        bring_to_front(book.sheets["Data"])
+        assert pressed("ask", action).startswith(
+            "+Cluster model\nThe new rows are in 'Data'!A1:D31"
+        )
+        assert pressed(action, "Summary").startswith("-There is no model called")
+        assert pressed(action, "cluster MODEL") == "+"
+    assert labels_on(book.sheets["Scored rows"]) == [2, *customer_labels()[1:]]
+    assert down(book.sheets["Scored rows"], "I4:I5")[1] == "Starters"
+    assert book.sheets["Summary 2"].range("C6").raw_value == "Starters"
+    assert '"Customer ID", 1 (3%) changed' in book.sheets["Who moved"].range("B2").raw_value
+
+
+def test_a_model_in_another_open_workbook(opened, app, tmp_path):
+    earlier = app.books.open(xk.kmeans(TABLE, 3).to_excel(tmp_path / "earlier.xlsx"))
+    book = opened()
+    assert pressed("ask", "score").startswith("+[earlier.xlsx]Cluster model\n")
+    assert pressed("score", "[earlier.xlsx]Cluster model") == "+"
+    scores = macros.score(book, earlier.sheets["Cluster model"], sheet="Data")
+    assert scores.labels.tolist() == labels_on(book.sheets["Scored rows"]) == customer_labels()
+
+
 def names(book):
     return [sheet.name for sheet in book.sheets]
 
@@ -115,7 +150,7 @@ def test_cluster_asks_about_the_table_around_the_cell_and_adds_the_sheets(opened
     # On a result, the button means the same data again.
     assert pressed("ask").startswith("+\n'Data'!A3:D34 ")
     assert pressed("cluster", "2; scale=log") == "+"
-    assert names(book)[4:] == [f"{name} 2" for name in RESULTS]
+    assert names(book)[5:] == [f"{name} 2" for name in RESULTS]
     assert set(labels_on(book.sheets["Rows 2"])) == {1, 2, None}
 
 

@@ -138,18 +138,30 @@ def test_the_wizard_starts_small_fits_only(excel, server):
 
 
 def test_a_button_asks_until_the_answer_works_and_remembers_it(excel, server):
-    server.replies = ["+How many?", "-Too many.", "+", "+How many?", "+"]
+    server.replies = ["+\nHow many?", "-Too many.", "+", "+\nHow many?", "+"]
     excel.answer_dialogs("99", 1, "4", "")
     excel.run("ClusterSelection")
     excel.run("WriteClusterNumbers")
     assert server.calls == [
-        ["ask", ""],
+        ["ask", "cluster"],
         ["cluster", "99"],
         ["cluster", "4"],
-        ["ask", ""],
+        ["ask", "labels"],
         ["cancel", ""],
     ]
     assert [dialog[1] for dialog in excel.dialogs] == ["How many?", "Too many.", *["How many?"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("macro", "action"),
+    [("Grade", "grade"), ("Check", "trust"), ("Score", "score"), ("Refit", "refit")],
+)
+def test_each_question_is_for_its_own_action(excel, server, macro, action):
+    server.replies = ["+Suggested\nWhich?\nOne", "+"]
+    excel.answer_dialogs("typed")
+    excel.run(f"{macro}Selection")
+    assert server.calls == [["ask", action], [action, "typed"]]
+    assert [dialog[1] for dialog in excel.dialogs] == ["Which?\nOne"]
 
 
 def test_with_nothing_selected_it_says_so_and_asks_nothing(excel, server):

@@ -82,11 +82,11 @@ def test_public_workbooks(source, fit, tmp_path, calc):
         return
     fit.to_excel(output, template=source)
     if source.suffix in (".xlsx", ".xlsm") and "structure_protected" not in source.name:
-        assert sheet_names(output)[:-3] == sheet_names(source)
+        assert sheet_names(output)[: -len(RESULTS)] == sheet_names(source)
         assert altered_parts(source, output) == new_faults(output, source) == []
     else:
         assert (sheet_names(output), new_faults(output)) == (RESULTS, [])
-    animation = calc.open(output)[-1]
+    animation = calc.open(output)[-2]
     calc.scroll_bar(animation, 0)
     assert calc.text(animation, "B4").startswith("The start")
 
@@ -126,6 +126,7 @@ def test_the_users_own_sheet_names_are_respected(tmp_path):
         "Summary 2",
         "Rows 2",
         "Animation 2",
+        "Cluster model 2",
     ]
 
 
@@ -136,4 +137,4 @@ def test_dates_keep_their_day(tmp_path, is_1904):
     source = write_book(tmp_path / "book.xlsx", {"Data": rows}, date_1904=is_1904)
     output = xk.cluster_workbook(source, 2, columns="When, x").output
     assert [row[0] for row in cells(output, "Rows")[1:]] == days
-    assert cells(output, "Summary")[5][4] == days[2]
+    assert cells(output, "Summary")[5][5] == days[2]

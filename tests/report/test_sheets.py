@@ -14,8 +14,8 @@ def test_the_summary_gives_the_finding_the_centroids_and_the_settings(tmp_path):
     fit = xk.cluster_workbook(customer_book(tmp_path / "book.xlsx"), 3, seed=7)
     rows = [[cell for cell in row if cell is not None] for row in cells(fit.output, "Summary")]
     assert rows[1] == ["The 30 rows fall into 3 clusters that explain over 99% of the variance."]
-    assert rows[4] == ["Cluster", "Rows", "Share", "Age", "Income"]
-    assert rows[5] == pytest.approx([1, 10, 1 / 3, 22, 30141.75])
+    assert rows[4] == ["Cluster", "Name", "Rows", "Share", "Age", "Income"]
+    assert rows[5] == pytest.approx([1, "Low age, low income", 10, 1 / 3, 22, 30141.75])
     entries = {row[0]: row[1] for row in rows if len(row) > 1}
     expected = {"File": "book.xlsx", "Sheet": "Data", "Range": "A1:D31", "k": 3, "seed": 7}
     assert expected.items() <= entries.items()
@@ -25,22 +25,23 @@ def test_the_summary_gives_the_finding_the_centroids_and_the_settings(tmp_path):
 
 def test_rows_are_the_source_with_cluster_and_distance(tmp_path):
     fit = xk.cluster_workbook(customer_book(tmp_path / "book.xlsx"), 3)
-    expected = zip(customers(), customer_labels(), fit.distances, strict=True)
+    results = customer_labels(), fit.distances, fit.silhouettes, fit.next_nearest
+    expected = zip(customers(), *results, strict=True)
     assert cells(fit.output, "Rows") == [
-        [*HEADER, "Cluster", "Distance"],
-        *([*r, c, d] for r, c, d in expected),
+        [*HEADER, "Cluster", "Distance", "Silhouette", "Next nearest", "Outlier", "Cluster name"],
+        *([*row, label, *rest, None, fit.names[label - 1]] for row, label, *rest in expected),
     ]
     sheet = openpyxl.load_workbook(fit.output)["Rows"]
     assert sheet.freeze_panes == "A2"
-    assert [table.autoFilter.ref for table in sheet.tables.values()] == ["A1:F31"]
+    assert [table.autoFilter.ref for table in sheet.tables.values()] == ["A1:J31"]
 
 
 def test_a_long_table_keeps_every_digit(tmp_path):
     values = blobs(30_000, 3, 2) * [1e-9, 1, 1e18]
     values[12_345, 1] = np.nan
     written = cells(xk.kmeans(values, 2).to_excel(tmp_path / "out.xlsx"), "Rows")
-    np.testing.assert_array_equal(np.array(written[1:], float)[:, :3], values)
-    assert written[12_346][3:] == [None, None]
+    np.testing.assert_array_equal(np.array([row[:3] for row in written[1:]], float), values)
+    assert written[12_346][3:] == [None] * 6
 
 
 def test_the_users_text_stays_text(tmp_path, calc):
@@ -63,7 +64,7 @@ def test_the_users_text_stays_text(tmp_path, calc):
     assert new_faults(output) == []
     calc.open(output)
     for rows in (cells(output, "Rows"), calc.values("Rows")):
-        assert rows[0] == ["Index", *frame.columns, "Cluster 2", "Distance 2"]
+        assert rows[0][:6] == ["Index", *frame.columns, "Cluster 2", "Distance 2"]
         assert [row[1] for row in rows[1:]] == texts
 
 
@@ -95,4 +96,8 @@ def test_the_summary_chart_draws_every_row_in_its_cluster(tmp_path, calc, column
     ],
 )
 def test_any_shape_of_result_makes_a_valid_workbook(tmp_path, values, k, settings):
-    assert new_faults(xk.kmeans(values, k, **settings).to_excel(tmp_path / "out.xlsx")) == []
+    classes = [f"<{row % 11}>" for row in range(len(values))]
+    fit = xk.kmeans(values, k, classes=classes, **settings)
+    refit = xk.kmeans(values, start=fit.model)
+    for at, result in enumerate((fit, fit.trust, refit, xk.score(values, fit.model))):
+        assert new_faults(result.to_excel(tmp_path / f"{at}.xlsx")) == []
