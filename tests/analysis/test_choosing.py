@@ -177,3 +177,11 @@ def test_every_interface_chooses_k_when_it_is_left_out():
 def test_bad_settings(settings, message):
     with pytest.raises(xk.InputError, match=message):
         xk.choose_k([1, 2, 3, 9], **settings)
+
+
+def test_what_lies_behind_a_recommendation_is_said():
+    values = np.random.default_rng(0).normal(size=(120, 3))
+    assert xk.choose_k(np.tile(values[:40], (5, 1))).k == 1
+    assert "Try scale=log" in xk.choose_k(np.exp(values + 5)).notes[0]
+    values[0] = 5_000
+    assert "1 is one far row alone" in xk.choose_k(values).notes[0]

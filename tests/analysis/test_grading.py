@@ -121,3 +121,14 @@ def test_the_sheets(tmp_path):
     assert summary[4][:2] == ["=1+1", grading.cutoffs.iloc[0]]
     doubtful = [row[0] for row in rows[1:] if row[3] or row[4]]
     assert doubtful == [row[0] for row in summary if row and str(row[0]).startswith("Pupil")] != []
+
+
+@pytest.mark.parametrize("label", ["Max marks", "Maximum mark", "Out of", "Full marks"])
+def test_the_most_that_could_be_scored_is_no_student(label):
+    rows = [["Name", "Mark"], [label, 100], ["Max", 70], ["b", 68], ["c", 41], ["d", 33]]
+    assert udfs.KMEANS_GRADE(rows, "AB") == [["Grade"], [""], ["A"], ["A"], ["B"], ["B"]]
+
+
+def test_a_total_of_something_else_is_not_taken_for_the_marks():
+    with pytest.raises(xk.InputError, match="Name one"):
+        xk.grade({"Final mark": [50, 60, 70], "Total absences": [9, 2, 1]}, "AB")

@@ -194,3 +194,26 @@ def test_a_formula_on_the_model_sheet_in_a_file(edited):
 
     output = xk.calculate(edited(change)).output
     assert [row[12] for row in cells(output, "Rows")[1:]] == customer_labels()
+
+
+@pytest.mark.parametrize("factor", [1000, 0.01])
+def test_a_changed_unit_is_noted_and_does_not_mislead_a_refit(factor):
+    before = pd.DataFrame(customers(), columns=HEADER)
+    model, now = xk.kmeans(before, 3).model, before.assign(Income=before["Income"] * factor)
+    assert (
+        f'"Income" are about {max(factor, 1 / factor):,.0f} times' in xk.score(now, model).notes[0]
+    )
+    fit = xk.kmeans(now, start=model)
+    assert (fit.labels.tolist(), fit.names) == (customer_labels(), model.names)
+
+
+def test_rows_are_matched_by_their_id_and_not_by_their_place():
+    before = pd.DataFrame(customers(), columns=HEADER, index=range(5, 35))
+    before.insert(0, "No", range(1, 31))
+    before.loc[5, "Age"] = None
+    now = pd.concat([before[::-1], before[1:3]]).fillna(21).assign(No=range(1, 33))
+    now = now.set_axis(range(5, 37)).rename(columns={"Customer ID": "customer_id"})
+    now["customer_id"] = [f"0{each}.0" for each in now["customer_id"]]
+    moves = xk.kmeans(now, start=xk.kmeans(before, 3).model).moves
+    assert (moves.matched_by, len(moves.rows), moves.new, moves.gone) == ("customer_id", 0, 0, 0)
+    assert moves.finding.endswith("no one earlier cluster: 1.")

@@ -138,3 +138,16 @@ def test_the_summary_has_every_part(tmp_path):
     assert ["Region: N", 8 / 30, 0.3, 0.3, 0.2] in rows
     assert [f"1. {fit.names[0]}", *fit.centre_distances[0, 1:]] in rows
     assert xk.kmeans(xk.read_table(output), 3).columns == ["Age", "Income"]
+
+
+def test_under_the_cosine_all_rows_are_their_plain_mean():
+    values = blobs(90, 3, 3) + 50
+    assert xk.kmeans(values, 3, metric="cosine").overall_centre == pytest.approx(
+        values.mean(axis=0)
+    )
+
+
+def test_a_column_of_ticks_is_told_in_shares():
+    frame = pd.DataFrame({"Loyal": [1, 1, 0, 0, 0, 0, 0, 0], "x": [9, 9, 1, 1, 2, 2, 1, 2]})
+    sentence = xk.kmeans(frame, 2, metric="manhattan").profile.sentences[1]
+    assert "Loyal is true in 100%, against 25% overall" in sentence

@@ -127,8 +127,11 @@ class Assignment:
 
     @cached_property
     def overall_centre(self) -> Floats:
-        """The centroid that all the rows would have as one cluster."""
-        points = self.space.points
+        """The centroid that all the rows would have as one cluster; for the cosine, their mean."""
+        points, lengths = self.space.points, self.space.lengths
+        if lengths is not None:  # centred rows point every way, so their mean direction is chance
+            middle = np.average(points.values * lengths[:, None], 0, points.weights)
+            return np.asarray(self.space.scaling.undo(middle[None])[0])
         everyone = np.zeros(len(points), np.uint32)
         return np.asarray(
             self.space.centroids(centres_of(points, everyone, self._centres[:1]), everyone)[0]

@@ -57,6 +57,7 @@ class Clustering(Assignment):
         notes = list(self.space.notes)
         if self.choice:
             notes.append(f"k was chosen from the data. {self.choice.reason}")
+            notes += self.choice.doubts * (self.k == 1)
         if not self.converged:
             notes.append(
                 f"Stopped after {counted(len(self._solution.answer.path), 'iteration')}, before "
@@ -68,7 +69,7 @@ class Clustering(Assignment):
                 "farthest from any centre."
             )
         if self.moves:
-            notes.append(self.moves.finding)
+            notes += self.moves.notes
         return [*notes, *self.influences]
 
     @cached_property

@@ -24,7 +24,10 @@ from xl_kmeans.wording import counted, listed, quoted
 if TYPE_CHECKING:
     import pandas as pd
 
-_OVERALL = re.compile(r"\b(?:total|overall)\b", re.I)
+# Not "Total absences".
+_OVERALL = re.compile(
+    r"(?:.*\b)?(?:total|overall)(?:[ _](?:marks?|scores?|points|grade|result|out of))?[\W\d]*", re.I
+)
 _MARGIN_OF_RANGE = 0.05
 _FENCE = 1.5
 # Each removal solves the problem afresh. This bounds removals times distinct marks times grades.
@@ -183,7 +186,7 @@ class Grading:
 def _one_column(table: Table, settings: Settings) -> Measures:
     measures = select_measures(table, settings)
     names = [table.names[column] for column in measures.columns]
-    totals = list(filter(_OVERALL.search, names))
+    totals = list(filter(_OVERALL.fullmatch, names))
     if len(names) > 1 and len(totals) == 1 and settings.columns is None:
         measures = select_measures(table, replace(settings, columns=tuple(totals)))
         measures.notes.append(f"Graded the column {quoted(totals[0])}.")

@@ -50,7 +50,7 @@ def write_comparison(page: Page, comparison: Comparison, names: list[str]) -> No
 
 
 def write_moves(page: Page, fit: Clustering, moves: Moves) -> None:
-    sources = [*(f"From {number}" for number in range(1, fit.k + 1)), "New"]
+    sources = [*(f"From {number}" for number in range(1, fit.k + 1)), "From none"]
     counts = moves.counts.T[:, : fit.k + int(moves.counts[-1].any())]
     sources = sources[: counts.shape[1]]
     right = _begin(page, fit.names, sources, "Who moved", moves.finding)

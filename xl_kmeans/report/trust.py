@@ -28,7 +28,7 @@ def write_trust(page: Page, checks: Checks, notes: list[str]) -> None:
     row = max(_write_endings(page, second, checks), second + _CHART_ROWS) + 1
     settings = fit.settings
     said = (
-        f"Clustered on {listed(fit.columns, 30)}, with scale={settings.scale}; "
+        f"Clustered on {listed(fit.columns, 8)}, with scale={settings.scale}; "
         f"metric={settings.metric}; seed={settings.seed}."
     )
     page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))

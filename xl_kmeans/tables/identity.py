@@ -1,6 +1,6 @@
 """What tells one row from another: an identifier or a name."""
 
-from collections import Counter
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from xl_kmeans.wording import shortened
 
 _MOSTLY = 0.9
 _ROWS_SEEN = 2_000
+_SERIAL = re.compile(r"(?:s[rl]?|serial|row|line)?(?:no|nr|num|number)?|index|idx|rank")
+_ZEROS = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
 
 
 class Identity(NamedTuple):
@@ -25,17 +27,26 @@ class Identity(NamedTuple):
         cell = self.table.index[row] if self.column is None else self.table.cell(row, self.column)
         return "" if isinstance(cell, float) and np.isnan(cell) else tidy_name(cell)
 
-    def rows_by_key(self) -> dict[str, int]:
-        """The rows that it names beyond doubt. Case and leading zeros do not count."""
-        is_index = self.column is None
-        words = (
-            list(map(tidy_name, self.table.index))
-            if is_index
-            else words_of(self.table, self.column or 0)
+    @property
+    def title(self) -> str:
+        """The same for CustomerID and customer_id."""
+        return re.sub(r"[\W_]", "", self.name.casefold())
+
+    @property
+    def numbers_the_rows(self) -> bool:
+        """Such numbers change with the sorting, so they cannot tell who a row is."""
+        is_counted = self.of_row(0).isdigit() or (
+            self.column is not None and self.column not in self.table.mixed
         )
-        keys = [word.casefold().lstrip("0") or word for word in words]
-        uses = Counter(keys)
-        return {key: row for row, key in enumerate(keys) if key and uses[key] == 1}
+        return is_counted and bool(_SERIAL.fullmatch(self.title))
+
+    def keys(self) -> list[str]:
+        """For each row, "" if it has none. Case and needless zeros do not count."""
+        if self.column is None:
+            words = list(map(tidy_name, self.table.index))
+        else:
+            words = words_of(self.table, self.column)
+        return [_ZEROS.sub("", word.casefold()) for word in words]
 
 
 def identities(table: Table) -> list[Identity]:

@@ -38,6 +38,7 @@ _STATISTICS: dict[str, list[Any]] = {
     r"count|^n$": [_count],
 }
 _SURE = r"sub-? ?totals?|grand total|sous-total|zwischensumme|points possible"
+_SURE += r"|(?:max\.?|maximum|full|possible) (?:marks?|points|scores?)|^(?:marks )?out of"
 _PERIOD = r"q[1-4]|h[12]|quarter|year|fy|ytd|annual"
 _LABEL = re.compile(rf"\b(?:{'|'.join(_STATISTICS)}|{_PERIOD}|{_SURE})\b", re.I)
 _LONGEST_LABEL = 60

@@ -13,6 +13,7 @@ from xl_kmeans.analysis.choosing.measures import BITS, GAP, GAP_ERROR, MEASURES,
 from xl_kmeans.analysis.choosing.refits import Curve, QuickFit
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.sweep import Trial, sweep
+from xl_kmeans.analysis.skew import has_long_tail
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.lloyd import Run
 from xl_kmeans.engine.pairs import compare_pairs
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_CLUSTERED, _MOST_PAIRED, _MOST_REFITTED = 50_000, 5_000, 2_000
+_MOST_REPEATED_GROUPS = 20
 # The search uses the first few streams of a seed. Each k has its own, so threads change nothing.
 _SWEEP, _PAIRS, _REFITS, _CURVES, _EACH_K = range(100, 105)
 
@@ -53,6 +55,8 @@ class Choice:
         self.space, self.settings, self.k_max, self.in_bits = space, settings, k_max, in_bits
         stream, whole = self._stream(_SWEEP), Sample.of(space)
         self.rows = whole.rows
+        if len(whole.copies) > _MOST_REPEATED_GROUPS:  # a table pasted twice is no more evidence
+            whole = whole._replace(copies=whole.copies / np.gcd.reduce(whole.copies.astype(int)))
         self._sample = sample = whole.thinned(_MOST_CLUSTERED, stream)
         shown = sample.points.values
         if space.lengths is not None:  # on a sphere, even noise would seem to have a shape
@@ -76,8 +80,9 @@ class Choice:
         if self.tried == 1:
             return "Only k = 1 could be tried."
         if self.k == 1:
+            tried = f"Every k from 2 to {self.tried}" if self.tried > 2 else "k = 2"
             return (
-                f"There are no real clusters. Every k from 2 to {self.tried} only cuts one group "
+                f"There are no real clusters. {tried} only cuts one group "
                 "into parts, with no clear gaps between them."
             )
         reason = (
@@ -100,6 +105,7 @@ class Choice:
     def runner_up(self) -> int | None:
         """The other k that most measures pick, or else has the shortest description."""
         votes, bits = Counter(self.picks.values()), self.measures[BITS]
+        votes[self.tried] = 0  # a measure that is still rising there has picked nothing
         others = (k for k in range(1, self.tried + 1) if k != self.k)
         return min(others, key=lambda k: (-votes[k], bits[k - 1]), default=None)
 
@@ -133,7 +139,25 @@ class Choice:
         sampled = (
             f"Of the {counted(self.rows, 'row')}, seeded samples were used: {'; '.join(used)}."
         )
-        return [*self.space.notes, *[sampled] * bool(used)]
+        return [*self.space.notes, *self.doubts, *[sampled] * bool(used)]
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Where skew, repeats or lone rows lie behind the recommendation."""
+        space, sample = self.space, self._sample
+        if self.k == 1:
+            values = space.values_of(space.row_of_point[sample.places])
+            categories = space.measures.categories
+            tails = has_long_tail(values, sample.points.weights, categories, self.settings)
+            names = listed([space.names[at] for at in np.flatnonzero(tails)], 6)
+            advice = f"A few large values in {names} can hide groups. Try scale=log."
+            return [advice] * bool(names)
+        if self.k == len(space.points):
+            return ["Each of these clusters is one row, repeated."] * (self.rows > self.k)
+        lone = int((np.bincount(self._trials[self.k - 1].labels, sample.copies) == 1).sum())
+        verb = "are" if lone > 1 else "is"
+        advice = f"Of these clusters, {lone} {verb} one far row alone. Check for a slip."
+        return [advice] * bool(lone)
 
     @property
     def table(self) -> "pd.DataFrame":

@@ -18,16 +18,25 @@ from xl_kmeans.wording import counted, listed
 
 
 class Placing:
-    def __init__(self, ruler: Ruler, centres: Floats, numbers: Integers, new_rows: Any) -> None:
+    def __init__(
+        self,
+        ruler: Ruler,
+        centres: Floats,
+        numbers: Integers,
+        new_rows: Any,
+        units: Floats | None = None,
+    ) -> None:
+        """The new rows' values are divided by units, if those are given."""
         self.ruler, self._numbers = ruler, numbers
         self.table = as_rows(ruler, new_rows)
         self.places = matching_columns(ruler, self.table, "The new data")
         """Of the clustered columns, in the table."""
         values = column_values(self.table, self.places, ruler.categories)
+        values = values if units is None else values / units
         self._gaps = gaps = np.isnan(values)
         if ruler.fills is not None:
             values = np.where(gaps & ~gaps.all(axis=1, keepdims=True), ruler.fills, values)
-        self._values = values
+        self.values = values
         scaled, self._usable = ruler.locate(values)
         self._points = Points(scaled[self._usable], np.ones(self._usable.sum()), ruler.metric)
         self._centres = centres
@@ -50,13 +59,13 @@ class Placing:
     def notes_on_cells(self) -> list[str]:
         table, places, categories = self.table, self.places, self.ruler.categories
         is_data = np.ones(len(table), bool) if table.not_data is None else ~table.not_data
-        is_missing = np.isnan(self._values)
+        is_missing = np.isnan(self.values)
         notes = list(table.notes)
         if (gaps := is_missing & is_data[:, None]).any():
             notes.append(note_on_gaps(table, places, gaps, categories))
         if (filled := self._gaps & self._usable[:, None]).any():
             notes.append(note_on_fills(table, places, filled, categories))
-        unseen = (self._values == UNSEEN) & self._usable[:, None]
+        unseen = (self.values == UNSEEN) & self._usable[:, None]
         unseen[:, [at for at in range(len(places)) if at not in categories]] = False
         if unseen.any():
             notes.append(

@@ -2,22 +2,23 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment, Integers
 from xl_kmeans.analysis.matching import matching_columns
 from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Positions
-from xl_kmeans.tables.identity import identities, names_of_rows
+from xl_kmeans.tables.identity import Identity, identities, names_of_rows
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, percent, quoted
+from xl_kmeans.wording import counted, listed, percent, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +38,7 @@ def start_from(model: Model, space: Space, k: int | None) -> Floats:
     """
     if k not in (None, model.k):
         raise InputError(f"k is {k}, but the model has {counted(model.k, 'cluster')}.")
-    labels = model.predict(space.table)[space.row_of_point]
+    labels = _placed(model, space.table)[0][space.row_of_point]
     if not labels.any():
         raise InputError("The model can place none of the rows, so it cannot start a refit.")
     places = np.argsort(model.numbers)[labels[labels > 0] - 1]
@@ -50,22 +51,44 @@ def start_from(model: Model, space: Space, k: int | None) -> Floats:
     return start
 
 
+def _placed(model: Model, table: Table) -> tuple[Integers, list[str]]:
+    """Where the model puts each row. A refit scales afresh, so it can allow for a new unit."""
+    scoring = Scoring(model, table)
+    notes = [f"{note} The refit has allowed for it." for note in scoring.notes_on_units]
+    return (Scoring(model, table, scoring.units) if notes else scoring).labels, notes
+
+
+class _Before(NamedTuple):
+    labels: Integers
+    """Each row's earlier cluster, or 0."""
+    matched_by: str | None = None
+    new: int = 0
+    gone: int = 0
+
+
 class Moves:
     def __init__(self, model: Model, fit: Assignment) -> None:
         self.model, self._fit = model, fit
-        self.placed: Integers = model.predict(fit.table)
-        """Where the model itself puts each row."""
-        self.before, self.matched_by, self.gone = self._as_before()
-        """Each row's earlier cluster or 0; the identifier that told; and the rows that left."""
+        self.placed, self._notes_on_units = _placed(model, fit.table)
+        self.before, self.matched_by, self.new, self.gone = self._as_before()
 
     def __repr__(self) -> str:
         return f"<Moves: {counted(len(self.rows), 'row')}>"
 
     @property
     def kept_names(self) -> dict[int, str]:
-        """A cluster that had to start again elsewhere is no longer what its name says."""
-        present = set(self.placed[self._fit.labels > 0].tolist())
-        return {at: name for at, name in enumerate(self.model.names, 1) if at in present}
+        """A cluster that has few rows in common with the model's is not what its name says."""
+        k, now = self.model.k, self._fit.labels
+        common = np.bincount(now[now == self.placed], minlength=k + 1)
+        least = np.minimum(*(np.bincount(each, minlength=k + 1) for each in (now, self.placed)))
+        names = enumerate(self.model.names, 1)
+        return {at: name for at, name in names if common[at] and 2 * common[at] >= least[at]}
+
+    @property
+    def notes(self) -> list[str]:
+        renamed = [str(at + 1) for at in range(self.model.k) if at + 1 not in self.kept_names]
+        note = f"Few of its earlier rows are in cluster {listed(renamed)}, so that has a new name."
+        return [*self._notes_on_units, self.finding, *[note] * bool(renamed)]
 
     @cached_property
     def rows(self) -> Positions:
@@ -82,18 +105,19 @@ class Moves:
 
     @property
     def finding(self) -> str:
-        moved, known, new = len(self.rows), int(self.counts[:-1].sum()), int(self.counts[-1].sum())
+        moved, known = len(self.rows), int(self.counts[:-1].sum())
         share = f" ({percent(moved / known)})" if moved else ""
         if self.matched_by is None:
             return (
                 f"The refit puts {moved:,} of the {counted(known, 'row')}{share} in another "
                 f"cluster than {self.model.origin} would."
             )
+        unknown = int(self.counts[-1].sum()) - self.new
         return (
             f"Of the {counted(known, 'row')} that {self.model.origin} also had, by "
-            f"{quoted(self.matched_by)}, {moved:,}{share} changed cluster. New rows: {new:,}. "
-            f"Rows that have gone: {self.gone:,}."
-        )
+            f"{quoted(self.matched_by)}, {moved:,}{share} changed cluster. New rows: "
+            f"{self.new:,}. Rows that have gone: {self.gone:,}."
+        ) + f" Rows with no ID, or no one earlier cluster: {unknown:,}." * bool(unknown)
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -104,18 +128,26 @@ class Moves:
         index = pd.Index(list(map(table.row_number, rows)), name="Row")
         return pd.DataFrame({**columns, "To": self._fit.labels[rows]}, index)
 
-    def _as_before(self) -> tuple[Integers, str | None, int]:
-        """By the first identifier that both tables have, and that matches some rows; if any."""
-        ours = identities(self._fit.table)
+    def _as_before(self) -> _Before:
+        """By the identifier of both tables that matches most rows; or else as the model says."""
+        ours = [each for each in identities(self._fit.table) if not each.numbers_the_rows]
         roster = self.model.roster() if ours else None
         if roster is None:
-            return self.placed, None, 0
-        theirs = {each.name.casefold(): each for each in identities(roster.table)}
-        for identity in (each for each in ours if each.name.casefold() in theirs):
-            now, then = identity.rows_by_key(), theirs[identity.name.casefold()].rows_by_key()
-            if shared := list(now.keys() & then.keys()):
-                before = np.zeros(len(self.placed), np.int64)
-                before[[now[key] for key in shared]] = roster.labels[[then[key] for key in shared]]
-                gone = np.count_nonzero(roster.labels[[then[key] for key in then.keys() - now]])
-                return before, identity.name, int(gone)
-        return self.placed, None, 0
+            return _Before(self.placed)
+        theirs = {each.title: each for each in identities(roster.table)}
+        found = [
+            self._matched(each, theirs[each.title].keys(), roster.labels)
+            for each in ours
+            if each.title in theirs
+        ]
+        best = max(found, key=lambda each: np.count_nonzero(each.labels), default=None)
+        return best if best and best.labels.any() else _Before(self.placed)
+
+    def _matched(self, identity: Identity, old_keys: list[str], old_labels: Integers) -> _Before:
+        earlier: dict[str, int] = {}
+        for key, label in zip(old_keys, old_labels.tolist(), strict=True):
+            earlier[key] = label if earlier.get(key, label) == label else 0
+        earlier[""], keys = 0, identity.keys()
+        labels = np.array([earlier.get(key, -1) for key in keys], np.int64)
+        new = int(((labels < 0) & (self._fit.labels > 0)).sum())
+        return _Before(np.maximum(labels, 0), identity.name, new, len(earlier.keys() - {"", *keys}))

@@ -8,15 +8,16 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.placing import Placing
+from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.tables.cells import Mask
-from xl_kmeans.wording import counted, percent
+from xl_kmeans.wording import counted, percent, quoted
 
 _MANY_OUTLIERS, _FEWEST_TO_JUDGE = 0.2, 10
 
 
 class Scoring(Placing):
-    def __init__(self, model: Model, new_rows: Any) -> None:
-        super().__init__(model.ruler, model.scaled_centres, model.numbers, new_rows)
+    def __init__(self, model: Model, new_rows: Any, units: Floats | None = None) -> None:
+        super().__init__(model.ruler, model.scaled_centres, model.numbers, new_rows, units)
         self.model, self.k, self.names = model, model.k, model.names
 
     def __repr__(self) -> str:
@@ -29,6 +30,33 @@ class Scoring(Placing):
     @cached_property
     def outliers(self) -> Mask:
         return np.asarray(self.distances > self.model.fences[self.labels - 1])
+
+    @cached_property
+    def units(self) -> Floats:
+        """For each column 1, or the power of ten by which its unit seems to have changed."""
+        values, centres = self.values[self.labels > 0], self.model.centres
+        if len(values) < _FEWEST_TO_JUDGE:
+            return np.ones(len(self.places))
+        low, middle, high = np.quantile(values, [0.05, 0.5, 0.95], axis=0)
+        order = np.argsort(centres, axis=0)
+        half = np.argmax(
+            2 * np.cumsum(self.model.sizes[order], axis=0) >= self.model.sizes.sum(), 0
+        )
+        usual = np.take_along_axis(centres, np.take_along_axis(order, half[None], 0), 0)[0]
+        is_apart = (high < centres.min(axis=0)) | (low > centres.max(axis=0))
+        is_apart &= (low > 0) & (centres.min(axis=0) > 0)
+        is_apart[list(self.ruler.categories)] = False
+        powers = np.log10(np.where(is_apart, middle, 1) / np.where(is_apart, usual, 1))
+        return np.asarray(10.0 ** np.where(np.abs(powers) > 1.5, np.rint(powers), 0))
+
+    @property
+    def notes_on_units(self) -> list[str]:
+        return [
+            f"The numbers in {quoted(name)} are about {max(unit, 1 / unit):,.0f} times as "
+            f"{'large' if unit > 1 else 'small'} as the model's. Check their unit."
+            for name, unit in zip(self.ruler.names, self.units, strict=True)
+            if unit != 1
+        ]
 
     @property
     def finding(self) -> str:
@@ -48,7 +76,7 @@ class Scoring(Placing):
 
     @cached_property
     def notes(self) -> list[str]:
-        notes, rows = self.notes_on_cells(), self.sizes.sum()
+        notes, rows = [*self.notes_on_units, *self.notes_on_cells()], self.sizes.sum()
         if rows >= _FEWEST_TO_JUDGE and self.outliers.sum() > _MANY_OUTLIERS * rows:
             notes.append(
                 f"{percent(self.outliers.sum() / rows).capitalize()} of the rows are far from "

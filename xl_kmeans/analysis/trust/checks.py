@@ -79,7 +79,7 @@ class Checks:
         endings = self.restarted.distinct
         return {
             "Ending": ["Ours" if each.is_ours else str(at) for at, each in enumerate(endings, 1)],
-            "Sizes": [listed([f"{size:,}" for size in each.sizes], 8) for each in endings],
+            "Sizes": [listed([f"{size:,}" for size in each.sizes], 15) for each in endings],
             "Runs": [each.runs for each in endings],
             self.restarted.measure: [each.total for each in endings],
             "Above ours": [each.excess for each in endings],

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.grouping import Drawn, Grouping
+from xl_kmeans.analysis.skew import has_long_tail, skewness
 from xl_kmeans.analysis.space import build_space
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import TooFewDistinctRowsError
@@ -21,7 +22,7 @@ from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, listed, percent, shortened
 
 _MOST_ROWS, _FEWEST_ROWS, _STREAM = 3_000, 12, 52
-_DOMINANT, _HEAVY_SKEW, _FEW = 0.85, 2.0, 0.05
+_DOMINANT, _FEW = 0.85, 0.05
 _SAME_CLUSTERS = 0.8
 """The adjusted Rand index from which a change of setting counts as no change."""
 _MOST_SIZES_LISTED = 6
@@ -65,19 +66,13 @@ class _Inquiry:
 
     def skew(self) -> Iterator[str]:
         fit, drawn = self._fit, self._drawn
-        if self._grouping.settings.scale == "log":
-            return
+        values, weights = self._values, drawn.points.weights
+        is_skewed = has_long_tail(
+            values, weights, fit.space.measures.categories, self._grouping.settings
+        )
         # A far group of rows looks skewed too, but only a long tail does inside a cluster.
         inside = drawn.labels == np.argmax(fit.sizes)
-        values, weights = self._values, drawn.points.weights
-        skews = _skewness(values, weights)
-        is_skewed = (
-            (skews > _HEAVY_SKEW)
-            & (_skewness(values[inside], weights[inside]) > 0.75)
-            & (np.abs(_skewness(np.log1p(np.abs(values)), weights)) < 0.75 * skews)
-            & (values.min(axis=0) >= 0)
-        )
-        is_skewed[list(fit.space.measures.categories)] = False
+        is_skewed &= skewness(values[inside], weights[inside]) > 0.75
         other = self._differing(scale="log") if is_skewed.any() else None
         if other is not None and np.bincount(other, drawn.copies).max() < 0.9 * fit.sizes.max():
             names = [shortened(fit.columns[at], 40) for at in np.flatnonzero(is_skewed)]
@@ -161,14 +156,3 @@ class _Inquiry:
     def _values(self) -> Floats:
         """Of the sample, in the user's units."""
         return self._fit.space.values_of(self._grouping.rows[self._drawn.places])
-
-
-def _skewness(values: Floats, weights: Floats) -> Floats:
-    with np.errstate(all="ignore"):
-        offsets = values - np.average(values, 0, weights)
-        offsets /= np.abs(offsets).max(axis=0)
-        second, third = (
-            np.average(each, 0, weights)
-            for each in (offsets * offsets, offsets * offsets * offsets)
-        )
-        return np.asarray(np.nan_to_num(third / second**1.5))

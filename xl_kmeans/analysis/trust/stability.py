@@ -48,16 +48,16 @@ class Stability(NamedTuple):
             ours = crossed.sum(axis=1, keepdims=True)
             with np.errstate(invalid="ignore"):
                 best = np.fmax.reduce(crossed / (ours + crossed.sum(axis=0) - crossed), axis=1)
-            # A resample that lacks a cluster's rows could not have found it.
-            return np.append(np.nan_to_num(best), np.zeros(k - len(best)))
+            # A resample that lacks a cluster's rows says nothing about it.
+            return np.append(np.where(ours[:, 0] > 0, best, np.nan), np.full(k - len(best), np.nan))
 
         def some(first: int, stop: int) -> list[Floats]:
             return list(map(overlaps, range(first, stop)))
 
         every = np.vstack([row for part in share(some, RESAMPLES, math.inf) for row in part])
-        return cls(
-            every.mean(axis=0), (every <= DISSOLVED).mean(axis=0), size if is_sampled else None
-        )
+        seen = np.maximum(1, (~np.isnan(every)).sum(axis=0))
+        scores, dissolved = np.nansum(every, axis=0) / seen, (every <= DISSOLVED).sum(axis=0) / seen
+        return cls(scores, dissolved, size if is_sampled else None)
 
     @property
     def verdicts(self) -> list[str]:

@@ -46,8 +46,11 @@ class Namer:
         return names
 
     def sentences(self) -> list[str]:
+        space = self._fit.space
+        kind = " (like geometric means)" * (space.scaling.method == "log")
+        kind = " (medians)" if space.points.manhattan else kind
         return [
-            "; ".join(trait.evidence for trait in traits) + "."
+            "; ".join(trait.evidence for trait in traits) + f"{kind}."
             if traits
             else "Within half a standard deviation of all rows' centre, in every column."
             for traits in self._traits
@@ -71,9 +74,17 @@ class Namer:
         words = ("early", "late") if fit.space.holds_dates(at) else ("low", "high")
         level = "very " * int(abs(score) >= _VERY) + words[int(score > 0)]
         values = fit.space.measures.values[:, at]
-        if values[0] in (0, 1) and np.isin(values, (0, 1)).all():
-            level = "not" if own < 0.5 and score < 0 else "mostly" if own > 0.5 < score else level
         figures = [self._spoken(at, value, own - overall) for value in (own, overall)]
+        if values[0] in (0, 1) and np.isin(values, (0, 1)).all():
+            ticks = np.zeros(len(fit.labels))
+            rows = np.flatnonzero(fit.labels)
+            ticks[rows] = fit.space.values_of(rows)[:, at]
+            own, overall = (
+                float(np.average(ticks, 0, fit.row_weights * each))
+                for each in (fit.labels == cluster + 1, 1)
+            )
+            level = "not" if own < 0.5 and score < 0 else "mostly" if own > 0.5 < score else level
+            figures = [f"true in {percent(own)}", percent(overall)]
         evidence = f"{shortened(fit.columns[at], 40)} is {figures[0]}, against {figures[1]} overall"
         return _Trait(abs(score), f"{level} {_in_passing(fit.columns[at])}", evidence)
 

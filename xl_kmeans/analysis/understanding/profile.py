@@ -34,7 +34,11 @@ class Profile:
 
     @cached_property
     def names(self) -> list[str]:
-        return [self._kept_names.get(at, name) for at, name in enumerate(self._namer.names(), 1)]
+        kept = self._kept_names
+        suggested = enumerate(self._namer.names(), 1)
+        return [
+            kept.get(at) or name + f" ({at})" * (name in kept.values()) for at, name in suggested
+        ]
 
     @cached_property
     def sentences(self) -> list[str]:
