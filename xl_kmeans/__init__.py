@@ -8,17 +8,31 @@ from xl_kmeans.errors import InputError
 if TYPE_CHECKING:
     from xl_kmeans.analysis.reuse.model import Model
     from xl_kmeans.analysis.trust.comparison import Comparison
-    from xl_kmeans.api.calls import choose_k, compare, grade, kmeans, score
-    from xl_kmeans.api.results import Fit, Grades, KChoice, Scores, Trust
+    from xl_kmeans.api.calls import (
+        choose_k,
+        cluster_text,
+        compare,
+        fuzzy,
+        grade,
+        kmeans,
+        score,
+        som,
+        tune,
+    )
+    from xl_kmeans.api.results import Fit, FuzzyFit, Grades, KChoice, MapFit, Scores, Trust, Tuned
     from xl_kmeans.api.workbooks import (
         calculate,
         choose_k_workbook,
         cluster_workbook,
+        fuzzy_workbook,
         grade_workbook,
         load_model,
         predict_workbook,
         read_table,
+        som_workbook,
+        text_workbook,
         trust_workbook,
+        tune_workbook,
     )
     from xl_kmeans.calc.outcome import Calculation
     from xl_kmeans.tables.table import Table
@@ -27,18 +41,24 @@ __all__ = [
     "Calculation",
     "Comparison",
     "Fit",
+    "FuzzyFit",
     "Grades",
     "InputError",
     "KChoice",
+    "MapFit",
     "Model",
     "Scores",
     "Table",
     "Trust",
+    "Tuned",
     "calculate",
     "choose_k",
     "choose_k_workbook",
+    "cluster_text",
     "cluster_workbook",
     "compare",
+    "fuzzy",
+    "fuzzy_workbook",
     "grade",
     "grade_workbook",
     "kmeans",
@@ -46,7 +66,12 @@ __all__ = [
     "predict_workbook",
     "read_table",
     "score",
+    "som",
+    "som_workbook",
+    "text_workbook",
     "trust_workbook",
+    "tune",
+    "tune_workbook",
 ]
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from xl_kmeans.errors import InputError
+from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import Settings, checked_decimal, checked_header, requested_k
 from xl_kmeans.wording import quoted
 
-_NAMES = ["k", "header", "decimal", *(setting.name for setting in fields(Settings))]
+_NAMES = ["k", "show", "text", "header", "decimal", *(each.name for each in fields(TextSettings))]
 # Values hold commas and semicolons too, so a setting begins only where "name=" follows one.
 # After a comma or a space the name must be a real one: "a=b" could be the name of a column.
 _NEXT_SETTING = re.compile(
@@ -28,7 +29,9 @@ class Request:
     decimal: str | None = None
 
     @classmethod
-    def checked(cls, pairs: Iterable[tuple[str, Any]]) -> "Request":
+    def checked(
+        cls, pairs: Iterable[tuple[str, Any]], kind: type[Settings] = Settings
+    ) -> "Request":
         """From names and values. None stands for a value that was left out."""
         given: dict[str, Any] = {}
         for name, value in pairs:
@@ -37,7 +40,7 @@ class Request:
         k, header, decimal = (given.pop(name, None) for name in ("k", "header", "decimal"))
         return cls(
             requested_k(k),
-            Settings.checked(given),
+            kind.checked(given),
             checked_header(header),
             checked_decimal(decimal),
         )

@@ -6,9 +6,9 @@ and the reference page all come from these declarations.
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.wording import listed, quoted
@@ -27,7 +27,7 @@ class EarlierFit:
     settings: Mapping[str, Any]
 
 
-def _as_number(value: Any) -> float:
+def as_number(value: Any) -> float:
     try:
         return math.nan if isinstance(value, bool) else float(value)
     except (TypeError, ValueError, OverflowError):
@@ -36,7 +36,7 @@ def _as_number(value: Any) -> float:
 
 def whole_number(low: int, high: int) -> Check:
     def check(name: str, value: Any) -> int:
-        number = _as_number(value)
+        number = as_number(value)
         if not (number.is_integer() and low <= number <= high):
             raise InputError(
                 f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}."
@@ -48,7 +48,7 @@ def whole_number(low: int, high: int) -> Check:
 
 def number_from(low: float, high: float = math.inf) -> Check:
     def check(name: str, value: Any) -> float:
-        number = _as_number(value)
+        number = as_number(value)
         if not (low <= number <= high and math.isfinite(number)):
             span = (
                 f"that is {low:g} or more" if high == math.inf else f"from {low:g} to {high:,.0f}"
@@ -59,17 +59,17 @@ def number_from(low: float, high: float = math.inf) -> Check:
     return check
 
 
-def _one_of(*choices: str) -> Check:
+def one_of(*choices: str) -> Check:
     def check(name: str, value: Any) -> str:
-        choice = str(value).strip().lower()
-        if choice not in choices:
+        word = str(value).strip().lower()
+        if word not in choices:
             raise InputError(f"{name} must be one of {', '.join(choices)}; not {quoted(value)}.")
-        return choice
+        return word
 
     return check
 
 
-def _names(name: str, value: Any) -> tuple[str, ...]:
+def column_names(name: str, value: Any) -> tuple[str, ...]:
     many = isinstance(value, Iterable) and not isinstance(value, str)
     names = tuple(map(str, value)) if many else (str(value),)
     if not any(each.strip() for each in names):
@@ -92,64 +92,67 @@ def _start(name: str, value: Any) -> Any:
         ) from None
 
 
-def _setting(default: Any, check: Check, hint: str, description: str) -> Any:
+def setting(default: Any, check: Check, hint: str, description: str) -> Any:
     return field(default=default, metadata={"check": check, "hint": hint, "help": description})
 
 
-def _choice(description: str, *choices: str) -> Any:
-    return _setting(choices[0], _one_of(*choices), "|".join(choices), description)
+def choice(description: str, *choices: str) -> Any:
+    return setting(choices[0], one_of(*choices), "|".join(choices), description)
 
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    columns: tuple[str, ...] | None = _setting(
+    unused: ClassVar[frozenset[str]] = frozenset()
+    """Inherited settings that a method does not have."""
+
+    columns: tuple[str, ...] | None = setting(
         None,
-        _names,
+        column_names,
         "NAMES",
         'The columns to cluster on, by name or letter: "Age, Income" or "B:D". '
         "They may be categories. Left out: every numeric measure.",
     )
-    scale: str = _choice(
+    scale: str = choice(
         "How columns are made comparable: z-scores, not at all, 0 to 1, by median and quartiles, "
         "or a signed logarithm and then z-scores.",
         *("standard", "none", "minmax", "robust", "log"),
     )
-    metric: str = _choice(
+    metric: str = choice(
         "How distance is measured. With manhattan the centres are medians.",
         *("euclidean", "manhattan", "cosine"),
     )
-    start: Any = _setting(
+    start: Any = setting(
         None,
         _start,
         "START",
         "Run textbook K-means from this start: random, kmeans++, spread (even intervals) or "
         'centres in your own units, as in "1,2; 5,6". Left out: search for the best clustering.',
     )
-    restarts: int = _setting(
+    restarts: int = setting(
         1, whole_number(1, 10_000), "N", "With a named start, how many runs to take the best of."
     )
-    seed: int = _setting(0, whole_number(0, 2**32 - 1), "N", "Fixes every random choice.")
-    max_iter: int = _setting(
+    seed: int = setting(0, whole_number(0, 2**32 - 1), "N", "Fixes every random choice.")
+    max_iter: int = setting(
         300, whole_number(1, 100_000), "N", "The most iterations of a textbook run."
     )
-    tol: float = _setting(
+    tol: float = setting(
         0.0,
         number_from(0),
         "NUMBER",
         "End a textbook run once no centre moves further than this, in scaled units. "
         "With 0 it runs until no row moves.",
     )
-    weights: Any = _setting(
+    weights: Any = setting(
         None,
         lambda _name, value: value,
         "COLUMN",
         "A column (in Python, also one number a row) that says how much each row counts.",
     )
-    missing: str = _choice(
+    missing: str = choice(
         "A row with a gap in a clustered column is left out, or gets that column's mean.",
         *("skip", "mean"),
     )
-    classes: Any = _setting(
+    classes: Any = setting(
         None,
         lambda _name, value: value,
         "COLUMN",
@@ -158,23 +161,34 @@ class Settings:
     )
 
     @classmethod
-    def checked(cls, given: Mapping[str, Any]) -> "Settings":
+    def declared(cls) -> list[Field[Any]]:
+        return [each for each in fields(cls) if each.name not in cls.unused]
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
         """Settings from what a user gave. None stands for the default."""
-        for name in given.keys() - _CHECKS.keys():
-            close = get_close_matches(name, _CHECKS, n=1)
-            advice = f"Did you mean {close[0]}?" if close else f"There are {listed(list(_CHECKS))}."
+        checks: dict[str, Check] = {each.name: each.metadata["check"] for each in cls.declared()}
+        for name in given.keys() - checks.keys():
+            close = get_close_matches(name, checks, n=1)
+            advice = (
+                f"Did you mean {close[0]}?" if close else f"There are {listed(list(checks), 30)}."
+            )
             raise InputError(f"There is no setting called {quoted(name)}. {advice}")
         present = {name: value for name, value in given.items() if value is not None}
         if isinstance(present.get("start"), EarlierFit):
             present = {**present["start"].settings, **present}
-        return cls(**{name: _CHECKS[name](name, value) for name, value in present.items()})
+        return cls(**{name: checks[name](name, value) for name, value in present.items()})
+
+    def in_use(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in self.declared()}
+
+    @property
+    def algorithm(self) -> str:
+        return "kmeans"
 
     @property
     def has_given_centres(self) -> bool:
         return not (self.start is None or isinstance(self.start, str))
-
-
-_CHECKS: dict[str, Check] = {each.name: each.metadata["check"] for each in fields(Settings)}
 
 
 def checked_k(k: Any) -> int:
@@ -195,15 +209,19 @@ def checked_k_max(k_max: Any) -> int | None:
 
 
 def costs_bits(cost: Any) -> bool:
-    return cost is None or bool(_one_of("bits", "linear")("cost", cost) == "bits")
+    return cost is None or bool(one_of("bits", "linear")("cost", cost) == "bits")
 
 
 def checked_header(header: Any) -> bool | None:
-    if header is None:
+    return checked_yes("header", header)
+
+
+def checked_yes(name: str, value: Any) -> bool | None:
+    if value is None:
         return None
-    word = str(header).strip().lower().removesuffix(".0")
+    word = str(value).strip().lower().removesuffix(".0")
     if word not in ("true", "yes", "1", "false", "no", "0"):
-        raise InputError(f"header must be True or False, not {quoted(header)}.")
+        raise InputError(f"{name} must be True or False, not {quoted(value)}.")
     return word in ("true", "yes", "1")
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 CHOICE, CUTOFFS, GRADED_ROWS = "Choose k", "Grade cut-offs", "Graded rows"
 MODEL, SCORES, SCORED_ROWS = "Cluster model", "Cluster scores", "Scored rows"
 TRUST, COMPARISON, MOVES = "Trust checks", "Class comparison", "Who moved"
-_REPORTS = CHOICE, CUTOFFS, MODEL, SCORES, TRUST, COMPARISON, MOVES
+MEMBERSHIPS, THEMES, TUNING = "Fuzzy memberships", "Text themes", "Cluster tuning"
+_REPORTS = CHOICE, CUTOFFS, MODEL, SCORES, TRUST, COMPARISON, MOVES, MEMBERSHIPS, THEMES, TUNING
 
 
 class SheetNames(NamedTuple):

@@ -32,10 +32,10 @@ def listed(items: Sequence[str], most: int = 12, total: int | None = None) -> st
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def shortened(text: str, most: int) -> str:
-    """Cut from the middle: long names tend to differ at their ends."""
-    tail = most // 3
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+def shortened(text: str, most: int, tail: int | None = None) -> str:
+    """Cut from the middle, unless the tail is 0: long names tend to differ at their ends."""
+    tail = most // 3 if tail is None else tail
+    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
 def printable(text: str) -> str:

@@ -16,6 +16,23 @@
                   onAction="KMeansRibbon.OnButton" tag="KMeansButtons.GradeSelection"
                   supertip="Find the best cut-offs for the selected marks, and add sheets with the grades."/>
         </group>
+        <group id="kmeansMore" label="Other methods">
+          <button id="kmeansText" label="Text" imageMso="FindDialog"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.TextSelection"
+                  supertip="Find the themes in the selected column of free text."/>
+          <button id="kmeansSimilar" label="More Like This" imageMso="ResearchPane"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.SimilarSelection"
+                  supertip="List the texts that are most like the one in the selected row."/>
+          <button id="kmeansFuzzy" label="Fuzzy" imageMso="ChartTypePieInsertGallery"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.FuzzySelection"
+                  supertip="Give each row a membership of every cluster."/>
+          <button id="kmeansMap" label="Map" imageMso="ViewGridlines"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.MapSelection"
+                  supertip="Lay the rows out on a self-organising map."/>
+          <button id="kmeansTune" label="Tune" imageMso="WhatIfAnalysisMenu"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansButtons.TuneSelection"
+                  supertip="Try several values of k, m, dimensions or map size, and pick the best."/>
+        </group>
         <group id="kmeansAfter" label="Check and reuse">
           <button id="kmeansTrust" label="Trust" size="large" imageMso="ErrorChecking"
                   onAction="KMeansRibbon.OnButton" tag="KMeansButtons.CheckSelection"

@@ -30,6 +30,26 @@ Public Sub RefitSelection()
     AskAndPerform "refit"
 End Sub
 
+Public Sub FuzzySelection()
+    AskAndPerform "fuzzy"
+End Sub
+
+Public Sub MapSelection()
+    AskAndPerform "som"
+End Sub
+
+Public Sub TextSelection()
+    AskAndPerform "text"
+End Sub
+
+Public Sub SimilarSelection()
+    AskAndPerform "similar"
+End Sub
+
+Public Sub TuneSelection()
+    AskAndPerform "tune"
+End Sub
+
 Public Sub WriteClusterNumbers()
     AskAndPerform "labels"
 End Sub

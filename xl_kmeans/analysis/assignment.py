@@ -30,6 +30,9 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 class Assignment:
     """Rows in clusters, and the clusters' centres."""
 
+    has_free_centres = False
+    """They are not the middles of their rows, so a cluster may have no rows at all."""
+
     def __init__(self, space: Space, centres: Floats, members: Indices, numbers: Integers) -> None:
         self.space = space
         self._centres = centres
@@ -66,8 +69,17 @@ class Assignment:
 
         For a category it holds the place of the commonest value, in alphabetical order.
         """
-        in_user_units = self.space.centroids(self._centres, self._members)
-        return frozen(in_user_units[np.argsort(self._numbers)])
+        return frozen(self._unnumbered_centres[np.argsort(self._numbers)])
+
+    @property
+    def scaled_centres(self) -> Floats:
+        """In the engine's order."""
+        return self._centres
+
+    @cached_property
+    def _unnumbered_centres(self) -> Floats:
+        convert = self.space.in_user_units if self.has_free_centres else self.space.centroids
+        return convert(self._centres, self._members)
 
     @property
     def centroid_rows(self) -> list[list[Any]]:
@@ -153,7 +165,7 @@ class Assignment:
         """For each column, the scaled sum of squares between the clusters, and in all."""
         points = self.space.points
         cluster_means = means(points, self._members, self._centres)
-        mass = np.bincount(self._members, points.weights).astype(np.float64)
+        mass = np.bincount(self._members, points.weights, self.k).astype(np.float64)
         middle, unit = np.average(cluster_means, 0, mass), np.ones(points.values.shape[1])
         owners = self.space.scaling.owners(len(self.columns))
         between, total = (

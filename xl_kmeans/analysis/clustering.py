@@ -1,7 +1,7 @@
-"""The result of K-means."""
+"""The result of K-means, which the results of the other methods extend."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -12,32 +12,51 @@ from xl_kmeans.analysis.reuse.model import Model, Roster
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.analysis.reuse.refitting import Moves
 from xl_kmeans.analysis.space import Space
-from xl_kmeans.analysis.steps import Steps
+from xl_kmeans.analysis.steps import Step, Steps
 from xl_kmeans.analysis.trust.comparison import Comparison
 from xl_kmeans.analysis.trust.influences import influences
+from xl_kmeans.analysis.understanding.finding import finding, finding_on_text
 from xl_kmeans.analysis.understanding.outliers import fences
 from xl_kmeans.analysis.understanding.profile import Profile
 from xl_kmeans.analysis.understanding.silhouettes import Silhouettes
-from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.search import Solution
-from xl_kmeans.settings import Settings
+from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.points import Points
+from xl_kmeans.engine.search import Solution, search
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings, whole_number
 from xl_kmeans.tables.categories import words_of
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.measures import column_given
 from xl_kmeans.wording import counted
 
+if TYPE_CHECKING:
+    from xl_kmeans.analysis.text.themes import Likeness, Themes
+
+
+class Index(NamedTuple):
+    name: str
+    value: float
+    meaning: str
+
 
 class Clustering(Assignment):
+    keeps_order = False
+    """Clusters are numbered as the engine has them, and not by their centres."""
+    step_name = "Iteration"
+
     def __init__(
         self, space: Space, settings: Settings, solution: Solution, choice: Choice | None
     ) -> None:
         answer = solution.answer
         numbers = np.arange(1, len(answer.centres) + 1, dtype=np.int64)
-        if isinstance(settings.start, Model):
-            numbers = settings.start.numbers
-        elif not settings.has_given_centres:
-            numbers[_ascending(space.centroids(answer.centres, answer.labels))] = numbers.copy()
         super().__init__(space, answer.centres, answer.labels, numbers)
+        if isinstance(settings.start, Model):
+            self._numbers = settings.start.numbers
+        elif not (self.keeps_order or settings.has_given_centres):
+            # The dimensions of text mean nothing to a reader, so its largest cluster comes first.
+            sizes = np.bincount(answer.labels, space.points.weights, self.k)[:, None]
+            keys = np.hstack([*[-sizes] * bool(space.text), self._unnumbered_centres])
+            numbers[_ascending(keys)] = numbers.copy()
         self.settings = settings
         self.choice = choice
         """How k was chosen, if it was left out."""
@@ -75,7 +94,40 @@ class Clustering(Assignment):
     @cached_property
     def steps(self) -> Steps:
         """K-means as it is taught, then the search's improvements. The last is this answer."""
-        return Steps(self.space, self._solution, self._numbers)
+        return Steps(self.space, self._solution, self._numbers, self.has_free_centres)
+
+    @property
+    def total_name(self) -> str:
+        """Of what the method minimises."""
+        return "Sum of squares" if self.settings.metric == "euclidean" else "Sum of distances"
+
+    def total_of(self, state: Assignment) -> float:
+        return state.sse if self.settings.metric == "euclidean" else state.dissimilarity
+
+    def caption(self, step: Step) -> str:
+        changed = f"{counted(step.moved, 'row')} changed cluster"
+        if step.is_improvement:
+            return f"the search found a better arrangement, and {changed}."
+        if step.iteration == 1:
+            return (
+                "each row joins its nearest centre, and each centre moves to the middle of "
+                "its rows."
+            )
+        return f"{changed}, and the centres followed." if step.moved else "no row changed cluster."
+
+    @property
+    def finding(self) -> str:
+        return finding_on_text(self, self.names) if self.space.text else finding(self)
+
+    @property
+    def row_columns(self) -> dict[str, Any]:
+        """What is particular to the method, for each row."""
+        return {}
+
+    @property
+    def indices(self) -> list[Index]:
+        """The measures that are particular to the method."""
+        return []
 
     @property
     def fingerprint(self) -> str:
@@ -91,10 +143,12 @@ class Clustering(Assignment):
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        return Placing(self.space.ruler, self._lengthened, self._numbers, new_rows).labels
+        return self._placing(new_rows).labels
 
     @cached_property
     def profile(self) -> Profile:
+        if self.space.text:
+            return self.space.text.themes(self)
         return Profile(self, self.moves.kept_names if self.moves else {})
 
     @property
@@ -127,7 +181,7 @@ class Clustering(Assignment):
     @cached_property
     def influences(self) -> list[str]:
         """Sentences on where one column, heavy skew or a few outliers decide the result."""
-        return influences(self.grouping, self.outliers)
+        return [] if self.space.text else influences(self.grouping, self.outliers, self._cluster)
 
     def compare(self, classes: Any) -> Comparison:
         """With known classes: the name of a column, or one value for each row."""
@@ -140,6 +194,29 @@ class Clustering(Assignment):
     def comparison(self) -> Comparison | None:
         """With the classes setting, if it was given."""
         return None if self.settings.classes is None else self.compare(self.settings.classes)
+
+    @property
+    def themes(self) -> "Themes":
+        if not self.space.text:
+            raise InputError("Only a clustering of text has terms and similar texts.")
+        return cast("Themes", self.profile)
+
+    @property
+    def terms(self) -> list[list[str]]:
+        """The telling terms of each cluster of texts, the most telling first."""
+        return [list(each) for each in self.themes.terms]
+
+    def similar(self, row: int | str, n: int = 5) -> list[int]:
+        """The places, from 0, of the n texts in its cluster most like a row's, or a new text."""
+        return [each.row for each in self.recommend(row, n)]
+
+    def recommend(self, row: int | str, n: int = 5) -> list["Likeness"]:
+        """As similar, with each one's similarity and text."""
+        count, themes = whole_number(1, 1_000_000)("n", n), self.themes
+        if isinstance(row, str):
+            return themes.like(row, int(self.predict([row])[0]), count)
+        place = whole_number(0, len(self.labels) - 1)("row", row)
+        return themes.like(place, int(self.labels[place]), count)
 
     @cached_property
     def model(self) -> Model:
@@ -154,6 +231,7 @@ class Clustering(Assignment):
             self.sizes,
             self._fences,
             kept,
+            read=self.space.text.new_rows if self.space.text else lambda rows: rows,
             roster=lambda: Roster(self.table, self.labels),
         )
 
@@ -161,6 +239,14 @@ class Clustering(Assignment):
     def moves(self) -> Moves | None:
         """Who changed cluster, if the fit started from a model."""
         return Moves(self.settings.start, self) if isinstance(self.settings.start, Model) else None
+
+    def _placing(self, new_rows: Any) -> Placing:
+        rows = self.space.text.new_rows(new_rows) if self.space.text else new_rows
+        return Placing(self.space.ruler, self._lengthened, self._numbers, rows)
+
+    def _cluster(self, points: Points) -> Indices:
+        """Other points, by the same method."""
+        return search(points, self.k, self.settings.seed, self.settings.max_iter, 0).answer.labels
 
     @cached_property
     def _fences(self) -> Floats:

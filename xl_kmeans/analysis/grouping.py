@@ -50,8 +50,8 @@ class Grouping:
         mass = np.bincount(self.labels, weights)
         quotas = np.maximum(fewest, most * mass / mass.sum())
         # The second term keeps a cluster's light rows in play beside one very heavy row.
-        each = fewest / np.bincount(self.labels)
-        chances: Floats = np.maximum(weights * (quotas / mass)[self.labels], each[self.labels])
+        each = fewest / np.bincount(self.labels)[self.labels]
+        chances: Floats = np.maximum(weights * quotas[self.labels] / mass[self.labels], each)
         return np.minimum(1, chances)
 
     def drawn(self, most: int, stream: Stream, always: Mask | None = None) -> Drawn:

@@ -1,4 +1,4 @@
-"""Runs K-means on a table: checks what the engine will trust, and chooses how to solve it."""
+"""Solves a table: checks what the engine will trust, settles k and the start, and runs K-means."""
 
 from collections.abc import Callable
 from functools import partial
@@ -40,24 +40,34 @@ class Solved(NamedTuple):
     choice: Choice | None
 
 
-def solve(table: Table, k: int | None, settings: Settings) -> Solved:
+Runner = Callable[[Space, int, Floats | None, Settings], tuple[Settings, Solution]]
+"""Takes k and any given centres. Returns the settings with what it has chosen filled in."""
+
+
+def run_kmeans(
+    space: Space, k: int, start: Floats | None, settings: Settings
+) -> tuple[Settings, Solution]:
+    return settings, _run(space.points, k, start, settings)
+
+
+def solve(
+    table: Table, k: int | None, settings: Settings, run: Runner, space: Space | None
+) -> Solved:
     """With no k and no given centres, k is chosen."""
     announce("Clustering")
     if is_refit := isinstance(settings.start, Model):
         settings = with_models_columns(settings, table)
-    space, start, choice = _space(table, settings), None, None
+    if settings.classes is not None:
+        column_given(table, settings.classes, "classes")  # a fault is told before the work starts
+    space, start, choice = space or space_of(table, settings), None, None
     if settings.has_given_centres:
-        start = (
-            start_from(settings.start, space, k)
-            if is_refit
-            else given_centres(space, settings.start, k)
-        )
+        start = (start_from if is_refit else given_centres)(space, settings.start, k)
         k = len(start)
     elif k is None:
         choice = Choice(space, settings, None, partial(_best, settings))
         k = choice.k
     try:
-        return Solved(space, settings, _run(space.points, k, start, settings), choice)
+        return Solved(space, *run(space, k, start, settings), choice)
     except TooFewDistinctRowsError:
         raise InputError(_too_few_rows(space, k)) from None
 
@@ -72,12 +82,10 @@ def choose(
     """kind is Choice, or a class that extends it."""
     if settings.has_given_centres:
         raise InputError("Given centres fix k, so there is none to choose. Leave start out.")
-    return kind(_space(table, settings), settings, k_max, partial(_best, settings), in_bits)
+    return kind(space_of(table, settings), settings, k_max, partial(_best, settings), in_bits)
 
 
-def _space(table: Table, settings: Settings) -> Space:
-    if settings.classes is not None:
-        column_given(table, settings.classes, "classes")  # a fault is told before the work starts
+def space_of(table: Table, settings: Settings) -> Space:
     return build_space(table, select_measures(table, settings), settings)
 
 
@@ -132,4 +140,5 @@ def _too_few_rows(space: Space, k: int) -> str:
     if distinct >= k:
         return f"The rows differ too little, beside the largest values, to form {k} clusters."
     noun = "distinct direction" if space.points.metric is Metric.COSINE else "distinct row"
+    noun = "distinct text" if space.text else noun
     return f"k is {k}, but the data has {counted(distinct, noun)}, so k is at most {distinct}."

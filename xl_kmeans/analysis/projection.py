@@ -8,11 +8,10 @@ import numpy as np
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.randomness import new_stream, uniforms
+from xl_kmeans.engine.subspace import principal_axes
 from xl_kmeans.tables.cells import Positions
 from xl_kmeans.wording import shortened
 
-# Principal components are found from about this many rows.
-_ROWS_FOR_COMPONENTS = 20_000
 _FEWEST_DRAWN_PER_CLUSTER = 5
 
 
@@ -36,6 +35,8 @@ class Projection:
 
     @property
     def is_direct(self) -> bool:
+        if self.fit.space.text and len(self._drawn) > 1:
+            return False
         has_words = self._drawn[0] in self.fit.space.measures.categories
         return len(self._drawn) <= 2 and (not has_words or len(self._scaled_columns) < 2)
 
@@ -55,8 +56,9 @@ class Projection:
         names = [self.fit.columns[at] for at in self._owners[self._scaled_columns]]
         _, axes, shares = self._components
         first, second = (
-            f"Component {at + 1} ({shares[at]:.0%}), led by "
-            + shortened(names[np.argmax(np.abs(axes[:, at]))], 28)
+            f"Component {at + 1} ({shares[at]:.0%})"
+            + f", led by {shortened(names[np.argmax(np.abs(axes[:, at]))], 28)}"
+            * (not self.fit.space.text)
             for at in range(2)
         )
         return first, second
@@ -94,17 +96,7 @@ class Projection:
     def _components(self) -> tuple[Floats, Floats, Floats]:
         """The scaled data's mean, its two main axes, and the share of variance along each."""
         points = self.fit.space.points
-        every = len(points) // _ROWS_FOR_COMPONENTS + 1
-        values, weights = points.values[::every, self._scaled_columns], points.weights[::every]
-        middle = np.average(values, axis=0, weights=weights)
-        centred = (values - middle) * np.sqrt(weights)[:, None]
-        if len(centred) < centred.shape[1]:
-            padded = np.vstack([centred, np.zeros_like(middle)])  # so that there are two axes
-            _, lengths, rows = np.linalg.svd(padded, full_matrices=False)
-            variances, axes = lengths**2, rows[:2].T
-        else:
-            variances, columns = np.linalg.eigh(centred.T @ centred)
-            variances, axes = variances[::-1], columns[:, :-3:-1]
-        # An axis can point either way. Make its main column rise along it.
-        axes = axes * np.sign(axes[np.argmax(np.abs(axes), axis=0), [0, 1]])
-        return middle, axes, np.abs(variances[:2]) / (variances.sum() or 1.0)
+        middle, axes, variances = principal_axes(
+            points.values[:, self._scaled_columns], points.weights
+        )
+        return middle, axes, variances[:2] / (variances.sum() or 1.0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,9 @@ from xl_kmeans.tables.measures import Measures
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, figure, quoted
 
+if TYPE_CHECKING:
+    from xl_kmeans.analysis.text.space import Text
+
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -35,6 +38,7 @@ class Space:
     lengths: Floats | None
     """With the cosine metric, how long each point was before it was given length 1."""
     notes: list[str]
+    text: "Text | None" = None
 
     @property
     def names(self) -> list[str]:
@@ -101,7 +105,10 @@ class Space:
             return centres
         weights, k = self.points.weights, len(centres)
         total_length = np.bincount(labels, weights * self.lengths, k)
-        return np.asarray(centres * (total_length / np.bincount(labels, weights, k))[:, None])
+        mass, usual = np.bincount(labels, weights, k), np.average(self.lengths, None, weights)
+        return np.asarray(
+            centres * np.divide(total_length, mass, np.full(k, usual), where=mass > 0)[:, None]
+        )
 
     @cached_property
     def ruler(self) -> Ruler:

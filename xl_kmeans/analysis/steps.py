@@ -23,7 +23,7 @@ class Step(Assignment):
         super().__init__(steps.space, frame.centres, steps.members(at), numbers)
         self.iteration = at + 1
         self.is_improvement = frame.is_improvement
-        self._steps = steps
+        self._steps, self.has_free_centres = steps, steps.has_free_centres
 
     @cached_property
     def moved(self) -> int:
@@ -36,8 +36,10 @@ class Step(Assignment):
 
 
 class Steps(Sequence[Step]):
-    def __init__(self, space: Space, solution: Solution, numbers: Integers) -> None:
-        self.space = space
+    def __init__(
+        self, space: Space, solution: Solution, numbers: Integers, has_free_centres: bool
+    ) -> None:
+        self.space, self.has_free_centres = space, has_free_centres
         self.numbers = numbers
         self.frames = story(space.points, solution)
         self._answer = solution.answer

@@ -1,16 +1,20 @@
 """The calls on data in memory."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from xl_kmeans.analysis.kmeans import choose, solve
+from xl_kmeans.analysis.fitting import fit_table
+from xl_kmeans.analysis.kmeans import choose
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.trust.comparison import Comparison, compare_columns
-from xl_kmeans.api.results import Fit, Grades, KChoice, Scores
+from xl_kmeans.api.results import FITS, Fit, FuzzyFit, Grades, KChoice, MapFit, Scores, Tuned
 from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import Scheme
+from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.settings import Settings, checked_k_max, costs_bits, requested_k
+from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.prose import prose_table
 from xl_kmeans.tables.table import Table
 
 
@@ -20,7 +24,38 @@ def kmeans(data: Any, k: int | None = None, **settings: Any) -> Fit:
     The settings are columns, scale, metric, start, restarts, seed, max_iter, tol, weights, missing
     and classes. With no k, it is that of the start, or else the one that choose_k recommends.
     """
-    return clusterer(k, settings)(as_table(data))
+    return cast(Fit, clusterer(k, settings)(as_table(data)))
+
+
+def fuzzy(data: Any, k: int | None = None, m: float | None = None, **settings: Any) -> FuzzyFit:
+    """Fuzzy c-means, with the settings of kmeans. m is 2, or less if the centres would merge."""
+    return cast(FuzzyFit, clusterer(k, {"m": m, **settings}, FuzzySettings)(as_table(data)))
+
+
+def som(data: Any, shape: Any = (4, 4), **settings: Any) -> MapFit:
+    """A self-organising map of so many rows and columns of units.
+
+    Its own settings are training, epochs, radius, final_radius and learning_rate.
+    """
+    return cast(MapFit, clusterer(None, {"shape": shape, **settings}, MapSettings)(as_table(data)))
+
+
+def cluster_text(texts: Any, k: int | None = None, **settings: Any) -> Any:
+    """Themes in a list of texts, or in the columns of free text of a table.
+
+    Its own settings are method, stop_words, language, reduce, dimensions, vectors and model. The
+    result is that of the method, with terms and similar(row, n).
+    """
+    return clusterer(k, settings, TextSettings)(prose_table(texts))
+
+
+def tune(data: Any, **settings: Any) -> Tuned:
+    """Try each mix of the listed values of method, reduce, dimensions, k, m and shape.
+
+    text=True says that the data is texts.
+    """
+    sweep = Sweep.checked(settings)
+    return Tuned(prose_table(data) if sweep.is_text else as_table(data), sweep, FITS)
 
 
 def choose_k(
@@ -55,10 +90,12 @@ def compare(clusters: Any, classes: Any) -> Comparison:
     return compare_columns(clusters, classes)
 
 
-def clusterer(k: Any, settings: dict[str, Any]) -> Callable[[Table], Fit]:
+def clusterer(
+    k: Any, settings: dict[str, Any], kind: type[Settings] = Settings
+) -> Callable[[Table], Any]:
     """Bad settings are refused here, before a large file is read."""
-    checked, count = Settings.checked(settings), requested_k(k)
-    return lambda table: Fit(*solve(table, count, checked))
+    checked, count = kind.checked(settings), requested_k(k)
+    return lambda table: fit_table(table, count, checked, FITS)
 
 
 def chooser(k_max: Any, cost: Any, settings: dict[str, Any]) -> Callable[[Table], KChoice]:

@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.fitting import Kinds
+from xl_kmeans.analysis.fuzzy import FuzzyClustering
 from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.trust.checks import Checks
+from xl_kmeans.analysis.tuning import Tuning
 from xl_kmeans.api.paths import FilePath, as_path
 from xl_kmeans.files.destination import Destination
 
@@ -25,6 +29,20 @@ class Reported:
     notes: Any
     output: Path | None = None
     """The file that a call on a workbook wrote."""
+    sheets: tuple[Any, ...] = ()
+    """The xlwings sheets that a macro added to an open workbook."""
+    cells: Any = None
+    """The xlwings range in which a macro wrote the cluster numbers."""
+    warnings: tuple[str, ...] = ()
+    """The notes that must not be missed, so that a button shows them."""
+
+    def warn(self, note: str) -> None:
+        self.notes.append(note)
+        self.warnings += (note,)
+
+    @property
+    def animation(self) -> Any:
+        return next(sheet for sheet in self.sheets if sheet.name.startswith("Animation"))
 
     def to_excel(
         self, path: FilePath, template: FilePath | None = None, overwrite: bool = False
@@ -53,18 +71,37 @@ class Reported:
         return [source and source.path]
 
 
-class Fit(Clustering, Reported):
-    """A clustering: its labels, centroids, steps and notes, and the sheets that report it."""
-
+class AnyFit(Clustering, Reported):
     writer = "add_clustering"
+
+    @property
+    def read_from(self) -> list[Path | None]:
+        return [*super().read_from, self.moves.model.path if self.moves else None]
+
+
+class Fit(AnyFit):
+    """A clustering: its labels, centroids, steps and notes, and the sheets that report it."""
 
     @cached_property
     def trust(self) -> "Trust":
         return Trust(self)
 
-    @property
-    def read_from(self) -> list[Path | None]:
-        return [*super().read_from, self.moves.model.path if self.moves else None]
+
+class FuzzyFit(FuzzyClustering, AnyFit):
+    """As a Fit, with each row's memberships."""
+
+
+class MapFit(MapClustering, AnyFit):
+    """As a Fit whose clusters are the units of a map, with the map's errors."""
+
+
+FITS: Kinds = {"kmeans": Fit, "fuzzy": FuzzyFit, "som": MapFit}
+
+
+class Tuned(Tuning, Reported):
+    """Each run of a sweep, the best, and the sheet that reports them."""
+
+    writer = "add_tuning"
 
 
 class KChoice(Choice, Reported):

@@ -1,15 +1,29 @@
 """The calls on files. Each takes sheet, range, header, decimal and overwrite as keywords."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.api.calls import chooser, clusterer, score
 from xl_kmeans.api.paths import FilePath, as_path, destination_beside
-from xl_kmeans.api.results import Fit, Grades, KChoice, Reported, Scores, Trust
+from xl_kmeans.api.results import (
+    FITS,
+    Fit,
+    FuzzyFit,
+    Grades,
+    KChoice,
+    MapFit,
+    Reported,
+    Scores,
+    Trust,
+    Tuned,
+)
 from xl_kmeans.calc.outcome import Calculation
 from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import Scheme
+from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
+from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import quoted
 
@@ -23,16 +37,20 @@ def read_table(
     *,
     header: bool | None = None,
     decimal: str | None = None,
+    text: bool = False,
 ) -> Table:
     """Read a table from an .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.
 
     range is an address, an Excel table or a defined name; without one, the largest table is
     found. header says whether its first row names the columns, and decimal ("." or ",") how to
-    read text such as 1,234, where the table itself leaves those open.
+    read text such as 1,234, where the table itself leaves those open. text looks for a table of
+    free text, in place of one of numbers.
     """
     from xl_kmeans.files.read import read_file
 
-    return read_file(as_path(path), None if sheet is None else str(sheet), range, header, decimal)
+    return read_file(
+        as_path(path), None if sheet is None else str(sheet), range, header, decimal, text
+    )
 
 
 def load_model(path: FilePath, sheet: str | None = None) -> Model:
@@ -51,7 +69,41 @@ def cluster_workbook(
     The settings are those of kmeans and of read_table, and overwrite.
     """
     job = _Job(path, output, settings)
-    return job.run(clusterer(k, settings), "clusters", settings.get("start"))
+    return cast(Fit, job.run(clusterer(k, settings), "clusters", settings.get("start")))
+
+
+def fuzzy_workbook(
+    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+) -> FuzzyFit:
+    """As cluster_workbook, by fuzzy c-means."""
+    job = _Job(path, output, settings)
+    return cast(
+        FuzzyFit, job.run(clusterer(k, settings, FuzzySettings), "fuzzy", settings.get("start"))
+    )
+
+
+def som_workbook(
+    path: FilePath, shape: Any = None, output: FilePath | None = None, **settings: Any
+) -> MapFit:
+    """As cluster_workbook, for a self-organising map."""
+    job = _Job(path, output, settings)
+    cluster = clusterer(None, {"shape": shape, **settings}, MapSettings)
+    return cast(MapFit, job.run(cluster, "map", settings.get("start")))
+
+
+def text_workbook(
+    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+) -> Any:
+    """As cluster_workbook, for the free text in a file."""
+    job = _Job(path, output, settings)
+    return job.run(clusterer(k, settings, TextSettings), "themes", is_text=True)
+
+
+def tune_workbook(path: FilePath, output: FilePath | None = None, **settings: Any) -> Tuned:
+    """As tune for a table in a file, with its sheet written into a copy of that file."""
+    job = _Job(path, output, settings)
+    sweep = Sweep.checked(settings)
+    return job.run(lambda table: Tuned(table, sweep, FITS), "tuning", is_text=sweep.is_text)
 
 
 def choose_k_workbook(
@@ -82,18 +134,23 @@ def trust_workbook(
     """As cluster_workbook, but the sheet that is written checks the clusters."""
     job = _Job(path, output, settings)
     cluster = clusterer(k, settings)
-    return job.run(lambda table: cluster(table).trust, "trust", settings.get("start"))
+    return job.run(lambda table: Trust(cluster(table)), "trust", settings.get("start"))
 
 
 def predict_workbook(
-    path: FilePath, model: Model | FilePath, output: FilePath | None = None, **reading: Any
+    path: FilePath,
+    model: Model | Clustering | FilePath,
+    output: FilePath | None = None,
+    **reading: Any,
 ) -> Scores:
-    """Score a table in a file with a model, or with the workbook that holds one."""
+    """Score a table in a file with a fit, a model, or the workbook that holds one."""
     job = _Job(path, output, reading)
     for name in reading:
         raise InputError(f"{quoted(name)} cannot be set here: the model has its own settings.")
+    is_text = isinstance(model, Clustering) and model.space.text is not None
+    model = model.model if isinstance(model, Clustering) else model
     loaded = model if isinstance(model, Model) else load_model(model)
-    return job.run(lambda table: score(table, loaded), "scored", loaded)
+    return job.run(lambda table: score(table, loaded), "scored", loaded, is_text)
 
 
 def calculate(
@@ -120,7 +177,13 @@ class _Job:
         names = "sheet", "range", "header", "decimal"
         self._reading = {name: settings.pop(name, None) for name in names}
 
-    def run(self, analyse: Callable[[Table], Result], ending: str, start: Any = None) -> Result:
+    def run(
+        self,
+        analyse: Callable[[Table], Result],
+        ending: str,
+        start: Any = None,
+        is_text: bool = False,
+    ) -> Result:
         from xl_kmeans.files.host import open_host
 
         has_file = isinstance(start, Model) and start.path is not None
@@ -128,7 +191,7 @@ class _Job:
         with open_host(self._source) as host:
             suffix = host.workbook.suffix
             destination = destination_beside(sources, ending, suffix, self._output, self._overwrite)
-            result = analyse(read_table(self._source, **self._reading))
+            result = analyse(read_table(self._source, **self._reading, text=is_text))
             result.output = host.save_with(result.draft(host.sheet_names, host.notes), destination)
             result.notes += host.notes
         return result

@@ -14,7 +14,9 @@ from xl_kmeans.cli.output import Printed
 from xl_kmeans.cli.waiting import showing_progress
 from xl_kmeans.grade_scheme import HELP
 from xl_kmeans.limits import OUT_OF_MEMORY
+from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.settings import checked_k_max, requested_k
+from xl_kmeans.sweeps import SWEPT
 
 app = typer.Typer(
     help="Cluster the rows of a spreadsheet. Your own file is never changed.",
@@ -59,6 +61,74 @@ def cluster(
     elif model_sheet is not None:
         raise xk.InputError("--model-sheet needs --model, the workbook that holds that sheet.")
     return output.of_fit(xk.cluster_workbook(file, requested_k(k), **settings))
+
+
+@app.command()
+@on_a_table(setting_flags(FuzzySettings))
+def fuzzy(file: File, k: K = None, **settings: Any) -> Printed:
+    """Give each row a membership of every cluster (fuzzy c-means), in a copy of the file."""
+    return output.of_fit(xk.fuzzy_workbook(file, requested_k(k), **settings))
+
+
+@app.command()
+@on_a_table(setting_flags(MapSettings))
+def som(file: File, **settings: Any) -> Printed:
+    """Lay the rows out on a self-organising map, in a copy of the file."""
+    return output.of_fit(xk.som_workbook(file, **settings))
+
+
+@app.command("text")
+@on_a_table(setting_flags(TextSettings))
+def themes(
+    file: File,
+    k: K = None,
+    like: Annotated[
+        str | None,
+        text(
+            "ROW|TEXT",
+            "Also list the texts most like this row of the sheet, or this text.",
+            "--similar",
+        ),
+    ] = None,
+    new: Annotated[
+        Path | None,
+        text(
+            "FILE", "Also place the texts of this file among the themes, in a copy of it.", "--new"
+        ),
+    ] = None,
+    **settings: Any,
+) -> Printed:
+    """Find the themes in free text, and add them to a copy of the file."""
+    fit = xk.text_workbook(file, requested_k(k), **settings)
+    printed = output.of_fit(fit)
+    try:
+        if like is not None:
+            example = fit.table.row_at(int(like)) if like.isdecimal() else like
+            output.add_similar(printed, fit, fit.recommend(example))
+        if new:
+            output.add_new_texts(printed, xk.predict_workbook(new, fit))
+    except xk.InputError as fault:
+        raise xk.InputError(f"{fault} The themes themselves are in {fit.output}.") from None
+    return printed
+
+
+@app.command()
+@on_a_table(
+    setting_flags()
+    | setting_flags(MapSettings)
+    | setting_flags(TextSettings)
+    | {
+        name: Annotated[str | None, text("VALUES", hint, *["-k"] * (name == "k"), f"--{name}")]
+        for name, hint in SWEPT.items()
+    }
+)
+def tune(
+    file: File,
+    is_text: Annotated[bool, typer.Option("--text", help="The data is free text.")] = False,
+    **settings: Any,
+) -> Printed:
+    """Try several values of some settings, and add their indices to a copy of the file."""
+    return output.of_tuning(xk.tune_workbook(file, text=is_text, **settings))
 
 
 @app.command()

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -52,9 +51,9 @@ _ON_A_TABLE = {
 }
 
 
-def setting_flags(declared: Any = Settings) -> dict[str, Any]:
+def setting_flags(kind: type[Settings] = Settings) -> dict[str, Any]:
     flags = {}
-    for setting in fields(declared):
+    for setting in kind.declared():
         default = "" if setting.default is None else f" Default: {setting.default}."
         name = "--" + setting.name.replace("_", "-")
         option = text(setting.metadata["hint"], setting.metadata["help"] + default, name)

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from xl_kmeans.wording import counted, listed, percent, printable, shortened
 
 if TYPE_CHECKING:
-    from xl_kmeans import Calculation, Fit, Grades, KChoice, Scores, Trust
+    from xl_kmeans import Calculation, Grades, KChoice, Scores, Trust, Tuned
     from xl_kmeans.analysis.clustering import Clustering
-    from xl_kmeans.api.results import Reported
+    from xl_kmeans.analysis.text.themes import Likeness
+    from xl_kmeans.api.results import AnyFit, Reported
 
 _MOST_ROWS_SHOWN, _MOST_COLUMNS_SHOWN = 20, 6
 
@@ -34,9 +35,10 @@ def show(printed: Printed, as_json: bool) -> None:
             print(printable(line))
 
 
-def of_fit(fit: "Fit") -> Printed:
+def of_fit(fit: "AnyFit") -> Printed:
+    from xl_kmeans.analysis.fuzzy import FuzzyClustering
+    from xl_kmeans.analysis.maps import MapClustering
     from xl_kmeans.report.formats import centre_columns
-    from xl_kmeans.report.summary.sheet import finding
 
     columns = _clusters(fit.sizes)
     for each in centre_columns(fit, _MOST_COLUMNS_SHOWN):
@@ -44,9 +46,13 @@ def of_fit(fit: "Fit") -> Printed:
         columns[shortened(each.name, 20) + " " * (each.name in columns)] = [
             format(cell, each.format.spec) for cell in cells
         ]
-    lines = [finding(fit), "", *_aligned(columns, fit.names)]
-    if fit.k > _MOST_ROWS_SHOWN or len(fit.columns) > _MOST_COLUMNS_SHOWN:
+    lines = [fit.finding, "", *_aligned(columns, fit.names)]
+    if isinstance(fit, MapClustering):
+        grid = {str(at): [f"{size:,}" for size in each] for at, each in enumerate(fit.hits.T)}
+        lines[2:] = ["Rows in each unit:", *_aligned(grid, most=fit.k)[1:]]
+    elif fit.k > _MOST_ROWS_SHOWN or len(columns) - 2 < len(fit.columns) * (not fit.space.text):
         lines.append("The Summary sheet has every cluster and column.")
+    lines += [""] * bool(fit.indices) + [f"{name}: {value:.4g}" for name, value, _ in fit.indices]
     source = fit.table.source
     fields = {
         "k": fit.k,
@@ -63,9 +69,63 @@ def of_fit(fit: "Fit") -> Printed:
         "sheet": source and source.sheet,
         "range": source and source.area.address(),
     }
+    if fit.space.text:
+        fields |= {
+            "columns": fit.space.text.documents.names,
+            "terms": fit.terms,
+            "ranks": fit.themes.ranks,
+        }
+    own: tuple[str, ...] = ()
+    if isinstance(fit, FuzzyClustering):
+        own = (
+            "m",
+            "memberships",
+            "between",
+            "partition_coefficient",
+            "modified_partition_coefficient",
+            "fukuyama_sugeno",
+            "xie_beni",
+        )
+    if isinstance(fit, MapClustering):
+        own = "shape", "positions", "quantization_error", "topographic_error"
+    fields |= {name: getattr(fit, name) for name in own}
     if fit.moves:
         fields["before"] = fit.moves.before
     return _with_comparison(Printed(fit, lines, fields), fit)
+
+
+def add_similar(printed: Printed, fit: "Clustering", found: list["Likeness"]) -> None:
+    rows = [(fit.table.row_number(each.row), each.similarity, each.text) for each in found]
+    printed.fields["similar"] = [
+        dict(zip(("row", "similarity", "text"), row, strict=True)) for row in rows
+    ]
+    printed.lines.extend(
+        [
+            "",
+            *(
+                f"Row {row} ({alike:.2f}): {shortened(text, 90, tail=0)}"
+                for row, alike, text in rows
+            ),
+        ]
+    )
+
+
+def add_new_texts(printed: Printed, scores: "Scores") -> None:
+    printed.fields["new"] = {"labels": scores.labels, "output": str(scores.output)}
+    printed.lines.extend(["", scores.finding, *scores.notes, f"Wrote {scores.output}"])
+
+
+def of_tuning(tuned: "Tuned") -> Printed:
+    names = [*tuned.varied, *tuned.index_names[:3], "Verdict"]
+    columns = {
+        name: [
+            f"{each:.4g}" if isinstance(each, float) else str(each or "")
+            for each in tuned.columns[name]
+        ]
+        for name in names
+    }
+    fields = {"best": tuned.best, "reason": tuned.reason, "table": _records(tuned.columns)}
+    return Printed(tuned, [tuned.reason, "", *_aligned(columns, most=len(tuned.runs))], fields)
 
 
 def of_trust(trust: "Trust") -> Printed:

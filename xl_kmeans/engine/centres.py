@@ -49,9 +49,9 @@ def tally_clusters(points: Points, labels: Indices, anchors: Floats) -> Floats:
 
 
 def means(points: Points, labels: Indices, anchors: Floats) -> Floats:
-    """Weighted means of clusters, none of them empty, that lie near the anchors."""
+    """Weighted means of clusters that lie near the anchors. An empty one keeps its anchor."""
     tally = tally_clusters(points, labels, anchors)
-    return anchors + tally[:, :MASS] / tally[:, MASS, None]
+    return anchors + tally[:, :MASS] / np.where(tally[:, MASS] > 0, tally[:, MASS], 1)[:, None]
 
 
 @kernel

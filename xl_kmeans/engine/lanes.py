@@ -188,6 +188,38 @@ def total(_typing: Any, lanes: Any) -> Any:
     return _on_vectors(_fold(ir.IRBuilder.fadd), lanes, result=lanes.dtype)
 
 
+_WHOLE = ir.VectorType(ir.IntType(64), LANES)
+_FRACTION_BITS, _BIAS = _WHOLE([52] * LANES), _WHOLE([1023] * LANES)
+
+
+@intrinsic
+def exponent_of(_typing: Any, lanes: Any) -> Any:
+    """The whole part of the base-2 logarithm of positive 64-bit numbers."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        biased = builder.lshr(builder.bitcast(vector, _WHOLE), _FRACTION_BITS)
+        small = builder.trunc(builder.sub(biased, _BIAS), ir.VectorType(_LANE_INDEX, LANES))
+        return builder.sitofp(small, vector.type)
+
+    return _on_vectors(emit, lanes)
+
+
+@intrinsic
+def two_to_the(_typing: Any, lanes: Any) -> Any:
+    """For whole 64-bit numbers from -1022 to 1023."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        whole = builder.sext(builder.fptosi(vector, ir.VectorType(_LANE_INDEX, LANES)), _WHOLE)
+        return builder.bitcast(builder.shl(builder.add(whole, _BIAS), _FRACTION_BITS), vector.type)
+
+    return _on_vectors(emit, lanes)
+
+
+@intrinsic
+def rounded(_typing: Any, lanes: Any) -> Any:
+    return _on_vectors(_llvm_function("rint"), lanes)
+
+
 @intrinsic
 def bits_where_less(_typing: Any, left: Any, right: Any) -> Any:
     """An integer whose bit i is set where lane i of left is less than lane i of right."""

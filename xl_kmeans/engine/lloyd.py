@@ -69,6 +69,28 @@ def lloyd(points: Points, start: Floats, max_iter: int, tol: float = 0.0) -> Run
     )
 
 
+def run_ending_at(
+    points: Points,
+    start: Floats,
+    path: list[tuple[Floats, Floats]],
+    converged: bool,
+    total: float | None = None,
+) -> Run:
+    """For a method that moves its centres in another way. Each row goes to the nearest."""
+    centres = path[-1][1]
+    labels = nearest(points, centres)
+    costs = own_costs(points, labels, centres)
+    return Run(
+        labels,
+        centres,
+        costs,
+        points.total(costs) if total is None else total,
+        converged,
+        start,
+        path,
+    )
+
+
 class _State:
     def __init__(self, points: Points, start: Floats) -> None:
         rows, k, changes = len(points), len(start), new_tallies(points, len(start))

@@ -1,24 +1,31 @@
 """The exchange behind a button: a question about the selected table, then the user's answer."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import xlwings as xw
 
+from xl_kmeans.api.results import Scores, Trust
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel import macros
 from xl_kmeans.excel.live_book import LiveBook, area_of
 from xl_kmeans.excel.open_models import open_model, open_models
-from xl_kmeans.excel.selection import selected_table
+from xl_kmeans.excel.selection import selected_areas, selected_table, selected_texts
 from xl_kmeans.files.read import Found
+from xl_kmeans.method_settings import KINDS, TextSettings
 from xl_kmeans.options import Request, parse_options
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import select_measures
+from xl_kmeans.tables.prose import prose_columns
 from xl_kmeans.wording import counted, listed, shortened
 
 _LEADING_K = re.compile(r"\s*([^=;,\s]+(?:,\d+)?)\s*(?:[;,]|$|\s(?!\s*=))")
 # A message box holds about 1,000 characters.
 _LONGEST_MESSAGE = 900
+
+_Question = Callable[[LiveBook, Found], tuple[str, str]]
 
 _asked_about: list[Found] = []
 """The table of the last question. Its dialog is modal, so the cells need not be read again."""
@@ -37,7 +44,11 @@ def respond(book: xw.Book, action: str, text: str) -> str:
     if action == "choose":
         return "\n\n".join(macros.choose_k(book, range=macros.SELECTION).warnings)
     with macros.busy(book) as live:
-        found = asked_about[0] if asked_about and action != "ask" else selected_table(live)
+        found = (
+            asked_about[0]
+            if asked_about and action != "ask"
+            else _selected(live, text if action == "ask" else action)
+        )
         if action == "ask":
             question = "\n".join(_QUESTIONS.get(text, _question)(live, found))
             _asked_about.append(found)
@@ -47,6 +58,8 @@ def respond(book: xw.Book, action: str, text: str) -> str:
         except InputError:
             _asked_about[:] = asked_about  # the question is put again
             raise
+        if action == "similar":
+            return str(result)
         if action != "labels":
             return "\n\n".join(macros.add_results(live, result).warnings)
         cells = macros.add_labels(live, result).cells
@@ -55,12 +68,28 @@ def respond(book: xw.Book, action: str, text: str) -> str:
         return shortened("\n\n".join(lines), _LONGEST_MESSAGE)
 
 
+def _selected(live: LiveBook, action: str) -> Found:
+    if action == "tune":  # for either kind of data
+        with suppress(InputError):
+            return selected_table(live)
+    return selected_texts(live) if action in ("text", "similar", "tune") else selected_table(live)
+
+
 def _result(live: LiveBook, found: Found, action: str, answer: str) -> Any:
+    if action == "tune":
+        return macros.tuning_of(live, None, macros.SELECTION, dict(parse_options(answer)))
+    if action == "similar":
+        return _more_like_it(live, found, _request(answer, TextSettings))
+    if action == "som":
+        shape, settings = _leading(answer)
+        return macros.fit_of(
+            live, found, Request.checked([("shape", shape), *settings.items()], KINDS["som"])
+        )
     if action == "grade":
         return macros.grades_of(live, found, *_leading(answer))
     if action not in ("score", "refit"):
-        fit = macros.fit_of(live, found, _request(answer))
-        return macros.LiveTrust(fit) if action == "trust" else fit
+        fit = macros.fit_of(live, found, _request(answer, KINDS.get(action, Settings)))
+        return Trust(fit) if action == "trust" else fit
     name, settings = _leading(answer)
     request = Request.checked([("start", open_model(live.book, name or "")), *settings.items()])
     if action == "refit":
@@ -68,21 +97,47 @@ def _result(live: LiveBook, found: Found, action: str, answer: str) -> Any:
     for other in settings.keys() - {"header", "decimal"}:
         raise InputError(f"{other} cannot be set here: the model has its own settings.")
     table = found.table(live.path, request.header, request.decimal)
-    return macros.LiveScores(request.settings.start, table)
+    return Scores(request.settings.start, table)
 
 
-def _question(live: LiveBook, found: Found) -> tuple[str, str]:
-    """It suggests nothing, so that the last answer is offered."""
+def _more_like_it(live: LiveBook, found: Found, request: Request) -> str:
+    fit = macros.fit_of(live, found, request)
+    row = fit.table.row_at(selected_areas(live)[0].top + 1)
+    lines = [
+        f"Row {fit.table.row_number(each.row)} ({each.similarity:.2f}): "
+        f"{shortened(each.text, 120, tail=0)}"
+        for each in fit.recommend(row)
+    ]
+    return "\n\n".join([f'Its theme is "{fit.names[fit.labels[row] - 1]}".', *lines])
+
+
+def _about(live: LiveBook, found: Found) -> str:
     table = found.table(live.path, None, None)
     try:
-        columns = select_measures(table, Settings()).columns
+        is_prose = found.layout.is_prose
+        columns = (
+            prose_columns(table, set()) if is_prose else select_measures(table, Settings()).columns
+        )
         use = "Columns: " + listed([shortened(table.names[column], 30) for column in columns], 8)
     except InputError as fault:  # a setting may yet mend it
         use = shortened(str(fault), 400)
-    return "", (
-        f"{found} has {counted(len(table), 'row')}.\n{use}\n\nHow many clusters? "
-        "Type auto to have that chosen. Settings may follow, as in: 3; scale=log; columns=B:D"
+    return f"{found} has {counted(len(table), 'row')}.\n{use}\n\n"
+
+
+def _asking(suggestion: str, question: str, example: str) -> _Question:
+    """Where it suggests nothing, the last answer is offered."""
+    return lambda live, found: (
+        suggestion,
+        f"{_about(live, found)}{question} Settings may follow, as in: {example}",
     )
+
+
+def _tuning_question(live: LiveBook, found: Found) -> tuple[str, str]:
+    question = (
+        "Which values should be tried? As in: k=2:8; m=1.5, 2 or shape=3x3, 5x5 or text=yes; "
+        "k=12; dimensions=10, 30"
+    )
+    return "text=yes; " * found.layout.is_prose + "k=2:10", _about(live, found) + question
 
 
 def _grade_question(_live: LiveBook, found: Found) -> tuple[str, str]:
@@ -97,7 +152,19 @@ def _model_question(live: LiveBook, found: Found) -> tuple[str, str]:
     return names[0], f"The new rows are in {found}.\n\nWhich model? Open now: {listed(names, 8)}."
 
 
-_QUESTIONS = {"grade": _grade_question, "score": _model_question, "refit": _model_question}
+_HOW_MANY = "How many clusters? Type auto to have that chosen."
+_question = _asking("", _HOW_MANY, "3; scale=log; columns=B:D")
+_text_question = _asking("auto", _HOW_MANY, "12; stop_words=capstone, Acme Ltd; method=som")
+_QUESTIONS: dict[str, _Question] = {
+    "grade": _grade_question,
+    "score": _model_question,
+    "refit": _model_question,
+    "fuzzy": _asking("3", _HOW_MANY, "3; m=1.5"),
+    "som": _asking("4x4", "How many rows and columns of units?", "4x6; classes=Species"),
+    "text": _text_question,
+    "similar": _text_question,
+    "tune": _tuning_question,
+}
 
 
 def _leading(answer: str) -> tuple[str | None, dict[str, Any]]:
@@ -106,7 +173,7 @@ def _leading(answer: str) -> tuple[str | None, dict[str, Any]]:
     return first.strip("; ") or None, dict(parse_options("".join(rest)))
 
 
-def _request(answer: str) -> Request:
+def _request(answer: str, kind: type[Settings]) -> Request:
     leading = _LEADING_K.match(answer)
     rest = answer[leading.end() :] if leading else answer
-    return Request.checked([("k", leading and leading[1]), *parse_options(rest)])
+    return Request.checked([("k", leading and leading[1]), *parse_options(rest)], kind)

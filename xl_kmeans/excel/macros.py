@@ -3,68 +3,46 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import xlwings as xw
 
-from xl_kmeans.analysis.kmeans import choose, solve
+from xl_kmeans.analysis.fitting import fit_table
+from xl_kmeans.analysis.kmeans import choose
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.api.results import Fit, Grades, KChoice, Reported, Scores, Trust
+from xl_kmeans.api.results import (
+    FITS,
+    Fit,
+    FuzzyFit,
+    Grades,
+    KChoice,
+    MapFit,
+    Reported,
+    Scores,
+    Trust,
+    Tuned,
+)
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.label_column import write_beside
 from xl_kmeans.excel.live_book import LiveBook, bring_to_front
 from xl_kmeans.excel.open_models import model_on
 from xl_kmeans.excel.result_sheets import bring_in
-from xl_kmeans.excel.selection import recipe_behind, selected_table, table_of
+from xl_kmeans.excel.selection import recipe_behind, selected_table, selected_texts, table_of
 from xl_kmeans.files.read import Found, find_table
 from xl_kmeans.grade_scheme import Scheme
+from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.options import Request
 from xl_kmeans.progress import watched_by
 from xl_kmeans.report.animation import ITERATION_CELL
-from xl_kmeans.settings import checked_k_max, costs_bits
+from xl_kmeans.settings import Settings, checked_k_max, costs_bits
+from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.addresses import cell_address
 
 SELECTION = "selection"
 """As a range: the selected cells, or the table around the selected cell."""
 
 
-class _Live(Reported):
-    sheets: tuple[xw.Sheet, ...] = ()
-    """The sheets that were added."""
-    warnings: tuple[str, ...] = ()
-    """The notes that must not be missed, so that a button shows them."""
-
-    def warn(self, note: str) -> None:
-        self.notes.append(note)
-        self.warnings += (note,)
-
-
-class LiveFit(Fit, _Live):
-    cells: xw.Range | None = None
-    """Where the cluster numbers were written."""
-
-    @property
-    def animation(self) -> xw.Sheet:
-        return next(sheet for sheet in self.sheets if sheet.name.startswith("Animation"))
-
-
-class LiveChoice(KChoice, _Live):
-    pass
-
-
-class LiveGrades(Grades, _Live):
-    pass
-
-
-class LiveTrust(Trust, _Live):
-    pass
-
-
-class LiveScores(Scores, _Live):
-    pass
-
-
-Shown = TypeVar("Shown", bound=_Live)
+Shown = TypeVar("Shown", bound=Reported)
 
 
 def cluster(
@@ -74,7 +52,7 @@ def cluster(
     sheet: str | None = None,
     range: str | None = None,
     **settings: Any,
-) -> LiveFit:
+) -> Fit:
     """Cluster a table, add the result sheets, and show the summary.
 
     sheet, range, header, decimal and the settings are those of xk.cluster_workbook.
@@ -91,7 +69,7 @@ def animate(
     range: str | None = None,
     seconds: float = 0.8,
     **settings: Any,
-) -> LiveFit:
+) -> Fit:
     """As cluster, then play the Animation sheet, with each frame shown for so many seconds."""
     fit = cluster(book, k, sheet=sheet, range=range, **settings)
     play(fit.animation, seconds)
@@ -105,7 +83,7 @@ def write_labels(
     sheet: str | None = None,
     range: str | None = None,
     **settings: Any,
-) -> LiveFit:
+) -> Fit:
     """Cluster a table, and write the cluster numbers in a free column beside it."""
     with busy(book) as live:
         return add_labels(live, _fit(live, k, sheet, range, settings))
@@ -119,14 +97,12 @@ def choose_k(
     sheet: str | None = None,
     range: str | None = None,
     **settings: Any,
-) -> LiveChoice:
+) -> KChoice:
     """Recommend a number of clusters, and add the sheet that shows why."""
     with busy(book) as live:
         request, most = Request.checked(settings.items()), checked_k_max(k_max)
         table = _find(live, sheet, range).table(live.path, request.header, request.decimal)
-        return add_results(
-            live, choose(table, most, request.settings, LiveChoice, costs_bits(cost))
-        )
+        return add_results(live, choose(table, most, request.settings, KChoice, costs_bits(cost)))
 
 
 def grade(
@@ -136,7 +112,7 @@ def grade(
     sheet: str | None = None,
     range: str | None = None,
     **settings: Any,
-) -> LiveGrades:
+) -> Grades:
     """Grade a column of marks, and add the sheets that show the cut-offs and the grades."""
     with busy(book) as live:
         return add_results(live, grades_of(live, _find(live, sheet, range), grades, settings))
@@ -149,10 +125,10 @@ def trust(
     sheet: str | None = None,
     range: str | None = None,
     **settings: Any,
-) -> LiveTrust:
+) -> Trust:
     """Cluster a table, and add the sheet that checks the clusters."""
     with busy(book) as live:
-        return add_results(live, LiveTrust(_fit(live, k, sheet, range, settings)))
+        return add_results(live, Trust(_fit(live, k, sheet, range, settings)))
 
 
 def score(
@@ -163,21 +139,84 @@ def score(
     range: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
-) -> LiveScores:
+) -> Scores:
     """Place a table's rows in the clusters of a model, or of an open Cluster model sheet."""
     with busy(book) as live:
         loaded = model if isinstance(model, Model) else model_on(LiveBook(model.book), model.name)
         table = _find(live, sheet, range).table(live.path, header, decimal)
-        return add_results(live, LiveScores(loaded, table))
+        return add_results(live, Scores(loaded, table))
 
 
-def grades_of(live: LiveBook, found: Found, grades: Any, settings: dict[str, Any]) -> LiveGrades:
+def fuzzy(
+    book: xw.Book,
+    k: int | None = None,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    **settings: Any,
+) -> FuzzyFit:
+    """As cluster, by fuzzy c-means."""
+    with busy(book) as live:
+        return add_results(
+            live, cast(FuzzyFit, _fit(live, k, sheet, range, settings, FuzzySettings))
+        )
+
+
+def som(
+    book: xw.Book,
+    shape: Any = None,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    **settings: Any,
+) -> MapFit:
+    """As cluster, for a self-organising map."""
+    with busy(book) as live:
+        return add_results(
+            live,
+            cast(MapFit, _fit(live, None, sheet, range, {"shape": shape, **settings}, MapSettings)),
+        )
+
+
+def cluster_text(
+    book: xw.Book,
+    k: int | None = None,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    **settings: Any,
+) -> Any:
+    """As cluster, for free text."""
+    with busy(book) as live:
+        return add_results(live, _fit(live, k, sheet, range, settings, TextSettings))
+
+
+def tune(
+    book: xw.Book, *, sheet: str | None = None, range: str | None = None, **settings: Any
+) -> Tuned:
+    """Try several values of some settings, and add the sheet that compares them."""
+    with busy(book) as live:
+        return add_results(live, tuning_of(live, sheet, range, settings))
+
+
+def tuning_of(
+    live: LiveBook, sheet: str | None, cells: str | None, settings: dict[str, Any]
+) -> Tuned:
+    request = Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
+    sweep = Sweep.checked(settings)
+    table = _find(live, sheet, cells, sweep.is_text).table(
+        live.path, request.header, request.decimal
+    )
+    return Tuned(table, sweep, FITS)
+
+
+def grades_of(live: LiveBook, found: Found, grades: Any, settings: dict[str, Any]) -> Grades:
     request = Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
     scheme = Scheme.checked(grades, settings)
-    return LiveGrades(found.table(live.path, request.header, request.decimal), scheme)
+    return Grades(found.table(live.path, request.header, request.decimal), scheme)
 
 
-def run_again(sheet: xw.Sheet) -> LiveFit:
+def run_again(sheet: xw.Sheet) -> Fit:
     """Run from the starting centres that an Animation sheet now shows, and add new sheets."""
     with busy(sheet.book) as live:
         recipe = recipe_behind(live, sheet.name)
@@ -185,7 +224,7 @@ def run_again(sheet: xw.Sheet) -> LiveFit:
             raise InputError(f"{sheet.name} is not an Animation sheet.")
         request = Request.checked([*recipe.settings.items(), ("start", recipe.start())])
         found, has_changed = table_of(live, recipe)
-        fit = fit_of(live, found, request)
+        fit: Fit = fit_of(live, found, request)
         if has_changed:
             fit.warn(f"The data has changed since {sheet.name} was made. This run used {found}.")
         return add_results(live, fit)
@@ -215,9 +254,9 @@ def busy(book: xw.Book) -> Iterator[LiveBook]:
         yield LiveBook(book)
 
 
-def fit_of(live: LiveBook, found: Found, request: Request) -> LiveFit:
+def fit_of(live: LiveBook, found: Found, request: Request) -> Any:
     table = found.table(live.path, request.header, request.decimal)
-    return LiveFit(*solve(table, request.k, request.settings))
+    return fit_table(table, request.k, request.settings, FITS)
 
 
 def add_results(live: LiveBook, result: Shown) -> Shown:
@@ -231,7 +270,7 @@ def add_results(live: LiveBook, result: Shown) -> Shown:
     return result
 
 
-def add_labels(live: LiveBook, fit: LiveFit) -> LiveFit:
+def add_labels(live: LiveBook, fit: Fit) -> Fit:
     fit.cells = write_beside(live, fit)
     if live.has_filter(fit.cells.sheet.name):
         fit.warn("Turn the filter off and on, or sorting with it will leave the numbers behind.")
@@ -240,11 +279,18 @@ def add_labels(live: LiveBook, fit: LiveFit) -> LiveFit:
 
 
 def _fit(
-    live: LiveBook, k: int | None, sheet: str | None, cells: str | None, settings: dict[str, Any]
-) -> LiveFit:
-    request = Request.checked([("k", k), *settings.items()])
-    return fit_of(live, _find(live, sheet, cells), request)
+    live: LiveBook,
+    k: int | None,
+    sheet: str | None,
+    cells: str | None,
+    settings: dict[str, Any],
+    kind: type[Settings] = Settings,
+) -> Fit:
+    request = Request.checked([("k", k), *settings.items()], kind)
+    return cast(Fit, fit_of(live, _find(live, sheet, cells, kind is TextSettings), request))
 
 
-def _find(live: LiveBook, sheet: str | None, cells: str | None) -> Found:
-    return selected_table(live) if cells == SELECTION else find_table(live, sheet, cells)
+def _find(live: LiveBook, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:
+    if cells == SELECTION:
+        return selected_texts(live) if is_prose else selected_table(live)
+    return find_table(live, sheet, cells, is_prose)

@@ -17,6 +17,7 @@ from xl_kmeans.tables.addresses import Area, parse_area
 from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import whole_grid
 from xl_kmeans.tables.measures import select_measures
+from xl_kmeans.tables.prose import chosen_prose, prose_on
 
 _WHAT_TO_SELECT = "Select a cell in your table of numbers, or the cells to cluster, and try again."
 
@@ -26,19 +27,9 @@ def selected_table(live: LiveBook) -> Found:
     sheet = live.book.sheets.active.name
     if recipe := recipe_behind(live, sheet):
         return table_of(live, recipe)[0]
-    if is_report(sheet):
-        raise InputError(f"{sheet} holds results, not data. {_WHAT_TO_SELECT}")
-    try:
-        # Book.selection counts the cells, which overflows when the whole sheet is selected.
-        selection = live.book.app.impl.selection
-    except AttributeError:  # a chart or a shape has no address
-        selection = None
-    pieces = [] if selection is None else re.split("[,;]", selection.address)
-    areas = list(filter(None, map(parse_area, pieces)))
-    if selection is None or not areas or sheet not in live.sheets:
-        raise InputError(f"No cells are selected. {_WHAT_TO_SELECT}")
+    areas = selected_areas(live)
     whole = reduce(Area.joined, areas)
-    if whole.shape == (1, 1) or (len(areas) == 1 and selection.merge_cells is True):
+    if whole.shape == (1, 1):
         return _table_around(live, sheet, whole)
     if len(areas) == 1:
         return _chosen_cells(live, sheet, whole)
@@ -52,6 +43,45 @@ def selected_table(live: LiveBook) -> Found:
     if not len(chosen):
         raise InputError(f"The selected cells are empty. {_WHAT_TO_SELECT}")
     return found._replace(layout=whole_grid(found.grid, typed=True, columns=chosen))
+
+
+def selected_texts(live: LiveBook) -> Found:
+    """The selected cells or, for one cell, the block of columns that it is in."""
+    sheet, areas = live.book.sheets.active.name, selected_areas(live)
+    whole = reduce(Area.joined, areas)
+    if whole.shape != (1, 1):
+        found = find_table(live, sheet, whole.address(), is_prose=True)
+        columns = np.concatenate([np.arange(area.left, area.right + 1) for area in areas])
+        chosen = np.intersect1d(columns - found.grid.left, found.layout.columns)
+        is_picked = len(areas) > 1 and len(chosen) and not found.grid.is_turned
+        return found._replace(layout=chosen_prose(found.grid, None, chosen)) if is_picked else found
+    grid = live.grid(sheet)
+    layout = prose_on(grid, whole.left - grid.left)
+    if layout is None:
+        raise InputError(
+            "Select a cell in your column of texts, or the cells to cluster, and try again."
+        )
+    return Found(sheet, grid, layout, [])
+
+
+def selected_areas(live: LiveBook) -> list[Area]:
+    """A merged cell counts as its first."""
+    sheet = live.book.sheets.active.name
+    if is_report(sheet):
+        raise InputError(f"{sheet} holds results, not data. {_WHAT_TO_SELECT}")
+    try:
+        # Book.selection counts the cells, which overflows when the whole sheet is selected.
+        selection = live.book.app.impl.selection
+    except AttributeError:  # a chart or a shape has no address
+        selection = None
+    pieces = [] if selection is None else re.split("[,;]", selection.address)
+    areas = list(filter(None, map(parse_area, pieces)))
+    if selection is None or not areas or sheet not in live.sheets:
+        raise InputError(f"No cells are selected. {_WHAT_TO_SELECT}")
+    top, left, *_ = areas[0]
+    return (
+        [Area(top, left, top, left)] if len(areas) == 1 and selection.merge_cells is True else areas
+    )
 
 
 def recipe_behind(live: LiveBook, sheet: str) -> Recipe | None:

@@ -1,6 +1,7 @@
 """The cells of a CSV file."""
 
 import csv
+import io
 import locale
 import re
 from itertools import islice
@@ -40,6 +41,7 @@ _SCRIPTS = [
 ]
 _OTHER_SCRIPT = re.compile(rb"(?<![^\n,;\t|])[^\n,;\t|]{0,60}?[\x80-\xff]{3}[^\n,;\t|]*")
 _DELIMITERS = [",", ";", "\t", "|"]
+_NO_DELIMITER = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*?[\r\n]+')
 _ONE_COLUMN_OF_DECIMAL_COMMAS = re.compile(r"[^,;\t|\n]+(?:\n+-?[0-9.]+(?:,[0-9]+)?)+\s*")
 _LONG_RUN = re.compile(r'([^,;\t|"\n]{30})[^,;\t|"\n]+')
@@ -72,7 +74,7 @@ class Delimited(NamedTuple):
                 )
 
 
-def read_delimited(path: Path) -> Delimited:
+def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
     with reading(path):
         encoding = _encoding(path)
         with path.open(encoding=encoding, errors="replace", newline="") as file:
@@ -81,6 +83,8 @@ def read_delimited(path: Path) -> Delimited:
                 raise InputError(f"{path.name} is not plain text: it holds zero bytes.")
             hint = _EXCEL_HINT.match(start)
             delimiter = hint[1] if hint else _delimiter(start)
+            if is_prose and not hint and not _are_even(start, delimiter):
+                delimiter = _NO_DELIMITER
             # A stray quotation mark is harmless within a line, but across lines it swallows rows.
             for is_strict in (False, True):
                 file.seek(0)
@@ -88,6 +92,19 @@ def read_delimited(path: Path) -> Delimited:
                 if found := _cells(file, delimiter, is_strict, path.name):
                     return found
     raise AssertionError("a strict reading gives cells or raises")
+
+
+def _are_even(start: str, delimiter: str) -> bool:
+    """If the lines have no one width, each is a text, and its commas are its own."""
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
+    rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
+    widths = [len(row) for row in islice(rows, 5 * _SAMPLE_LINES) if row]
+    usual = max(widths, key=widths.count, default=1)
+    return (
+        usual > 1
+        and usual in widths[:1] + widths[1:6] * (len(widths) > 20)
+        and widths.count(usual) >= 0.85 * len(widths)
+    )
 
 
 def _encoding(path: Path) -> str:

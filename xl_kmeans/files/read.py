@@ -9,7 +9,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.files.delimited import TEXT_SUFFIXES, read_delimited
 from xl_kmeans.files.names import NamedRange
-from xl_kmeans.files.sheets import Sheets
+from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
 from xl_kmeans.files.spreadsheet import WORKBOOK_SUFFIXES, open_spreadsheet
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import checked_decimal, checked_header
@@ -19,6 +19,7 @@ from xl_kmeans.tables.build import sheet_table
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.layout import Layout, declared_table, find_tables, whole_grid
+from xl_kmeans.tables.prose import chosen_prose, prose_on, text_amounts
 from xl_kmeans.tables.table import Source, Table
 from xl_kmeans.wording import listed, quoted
 
@@ -36,6 +37,11 @@ class Found(NamedTuple):
 
     def __str__(self) -> str:
         return _where(self.sheet, self.layout.area(self.grid))
+
+    def as_prose(self) -> "Found":
+        """The same chosen cells, read as texts."""
+        has_header = self.layout.header is not None if self.layout.is_declared else None
+        return self._replace(layout=chosen_prose(self.grid, has_header, self.layout.columns))
 
     def table(self, path: Path, header: bool | None, decimal: str | None) -> Table:
         table = sheet_table(self.grid, self.layout, header, decimal, keep_places=self.is_chosen)
@@ -57,22 +63,43 @@ def check_kind(path: Path) -> None:
 
 
 def read_file(
-    path: Path, sheet: str | None, cells: str | None, header: bool | None, decimal: str | None
+    path: Path,
+    sheet: str | None,
+    cells: str | None,
+    header: bool | None,
+    decimal: str | None,
+    is_prose: bool,
 ) -> Table:
     header, decimal = checked_header(header), checked_decimal(decimal)
     check_kind(path)
     announce(f"Reading {path.name}")
     if path.suffix.lower() in TEXT_SUFFIXES:
-        found, usual_decimal = _from_text(path, sheet, cells)
+        found, usual_decimal = _from_text(path, sheet, cells, is_prose)
         decimal = decimal or usual_decimal
     else:
         with open_spreadsheet(path) as book:
-            found = find_table(book, sheet, cells)
+            found = find_table(book, sheet, cells, is_prose)
     return found.table(path.absolute(), header, decimal)
 
 
-def find_table(book: Sheets, sheet: str | None, cells: str | None) -> Found:
-    return _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
+def find_table(book: Sheets, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:
+    if not is_prose:
+        return _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
+    if cells and (sheet or "!" in cells or parse_area(cells) is None):
+        return _from_range(book, sheet, cells).as_prose()
+    names = _users_sheets(book) if sheet is None else [book.sheet_called(sheet)]
+    area = parse_area(cells) if cells else WHOLE_SHEET
+    grids = {name: book.grid(name, area or WHOLE_SHEET) for name in names}
+    name = max(grids, key=lambda name: text_amounts(grids[name]).sum(), default="")
+    if cells and name:
+        return _from_range(book, name, cells).as_prose()
+    return _prose(name, grids.get(name), book.path.name)
+
+
+def _prose(sheet: str | None, grid: Grid | None, file_name: str) -> Found:
+    if grid is None or (layout := prose_on(grid)) is None:
+        raise InputError(f"There is no column of text to cluster in {file_name}.")
+    return Found(sheet, grid, layout, [])
 
 
 def tables_on(grid: Grid, named: list[NamedRange]) -> list[Layout]:
@@ -86,17 +113,24 @@ def _where(sheet: str | None, area: Area) -> str:
     return on_sheet(sheet, area.address()) if sheet else area.address()
 
 
-def _from_text(path: Path, sheet: str | None, cells: str | None) -> tuple[Found, str | None]:
+def _from_text(
+    path: Path, sheet: str | None, cells: str | None, is_prose: bool
+) -> tuple[Found, str | None]:
     # A spreadsheet shows a text file as one sheet, named after the file.
     if sheet is not None and sheet.casefold() != path.stem.casefold():
         raise InputError(f"{path.name} is a text file, so it has no sheet called {quoted(sheet)}.")
-    text = read_delimited(path)
+    text = read_delimited(path, is_prose)
     if cells:
         area = parse_area(cells)
         if area is None:
             raise InputError(f"The range {quoted(cells)} is not an address such as A1:D200.")
-        return _within(None, text.grid, area), text.decimal
-    found = _largest(None, text.grid, []) or _of_words(None, text.grid)
+        chosen = _within(None, text.grid, area)
+        return chosen.as_prose() if is_prose else chosen, text.decimal
+    found = (
+        _prose(None, text.grid, path.name)
+        if is_prose
+        else (_largest(None, text.grid, []) or _of_words(None, text.grid))
+    )
     if found is None:
         raise InputError(f"There are no numbers to cluster in {path.name}.")
     text.check_widths(found.layout, path.name)
@@ -200,7 +234,7 @@ def _named(book: Sheets, name: str, sheet: str | None) -> NamedRange:
 def _within(sheet: str | None, grid: Grid, area: Area, has_header: bool | None = None) -> Found:
     grid = grid.within(area)
     if not grid.kinds.any():
-        raise InputError(f"There are no numbers to cluster: {_where(sheet, area)} is empty.")
+        raise InputError(f"There is nothing to cluster: {_where(sheet, area)} is empty.")
     if area.shape[0] == 1 < area.shape[1]:
         grid = grid.turned()
     return Found(sheet, grid, whole_grid(grid, True, has_header), [], is_chosen=True)

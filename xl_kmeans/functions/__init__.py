@@ -6,6 +6,7 @@ from xl_kmeans.functions import (  # noqa: F401
     clustering,
     geometry,
     grading,
+    methods,
     notes,
     reuse,
     sample,

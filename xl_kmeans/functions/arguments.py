@@ -1,6 +1,7 @@
 """What a formula passes in, and how a result is lined up with it."""
 
 import math
+import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from xl_kmeans.tables.cells import Unstored
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.host_values import grid_of_values, plain_cell, rows_of
 from xl_kmeans.tables.layout import whole_grid
+from xl_kmeans.tables.prose import chosen_prose
 from xl_kmeans.tables.table import Mixed, Table, most_characters
 from xl_kmeans.wording import shortened
 
@@ -85,6 +87,10 @@ NOTHING = Argument()
 
 def rows_from(columns: dict[str, list[Any]]) -> Rows:
     return padded([list(columns), *map(list, zip(*columns.values(), strict=True))])
+
+
+def sentences(lines: list[str]) -> Rows:
+    return [[piece] for line in lines for piece in textwrap.wrap(line, most_characters(line))]
 
 
 def padded(rows: Rows) -> Rows:
@@ -158,9 +164,15 @@ class Block:
             is_turned=grid.is_turned,
         )
 
-    def read(self, header: bool | None = None, decimal: str | None = None) -> tuple[Table, Outline]:
+    def read(
+        self, header: bool | None = None, decimal: str | None = None, is_prose: bool = False
+    ) -> tuple[Table, Outline]:
         is_lent = self.argument.headers is not None
-        layout = whole_grid(self.grid, True, is_lent or None)
+        layout = (
+            chosen_prose(self.grid, is_lent or None)
+            if is_prose
+            else whole_grid(self.grid, True, is_lent or None)
+        )
         if header is not None and not is_lent:
             layout = layout.with_header(header)
         table = sheet_table(self.grid, layout, None, decimal)

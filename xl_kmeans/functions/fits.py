@@ -10,13 +10,15 @@ from typing import Annotated, Any, NamedTuple
 from cachetools import LRUCache
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.kmeans import solve
+from xl_kmeans.analysis.fitting import fit_table
+from xl_kmeans.analysis.fuzzy import FuzzyClustering
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.stored import marker_in, model_in
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, known_cell
 from xl_kmeans.functions.declaration import Body, worksheet_function
 from xl_kmeans.functions.digest import digest_of
+from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.options import Request, parse_options, setting_name
 from xl_kmeans.settings import Settings
 
@@ -29,7 +31,7 @@ Data = Annotated[
     "A single row is taken as a list of values.",
 ]
 K = Annotated[
-    Argument, "How many clusters to make. Left out: the k that KMEANS_CHOOSE_K recommends."
+    Argument, "How many clusters to make. Left out: chosen, as KMEANS_CHOOSE_K does for numbers."
 ]
 Scale = Annotated[Argument, f"One of {_SCALES.replace('|', ', ')}. {_HELP['scale']}"]
 Start = Annotated[Argument, f"{_HELP['start']} The centres may be a range, or a model."]
@@ -59,6 +61,8 @@ def _weight(fitted: Fitted) -> int:
         for cell in column.cells
         if type(cell) is str
     )
+    per_row += 24 * fit.k * isinstance(fit, FuzzyClustering)
+    texts *= 6 if fit.space.text else 1  # joined, and counted
     cells = len(table) * (per_row + 80 * len(table.mixed)) + texts
     return min(MOST_BYTES, 50_000 + cells + fit.path_bytes)
 
@@ -87,18 +91,20 @@ def fitted(
     start: Start = NOTHING,
     options: Options = NOTHING,
 ) -> Fitted:
+    return fitted_as(data, request_of(k, scale, start, options), start)
+
+
+def fitted_as(data: Argument, request: Request, start: Argument = NOTHING) -> Fitted:
     if holds_model(data):
         raise InputError("data is a model, not rows. Give it to KMEANS_SCORE, or as the start.")
-    request = request_of(k, scale, start, options)
     settings = vars(request.settings) | ({"start": start.digest} if start.is_block else {})
-    said = request.k, settings, request.header, request.decimal
-    key = digest_of((data.digest, said))
+    key = digest_of((data.digest, request.k, settings, request.header, request.decimal))
     with _lock:
         known = _fits.get(key)
     if known is None:
-        table, outline = data.block().read(request.header, request.decimal)
-        fit = Clustering(*solve(table, request.k, request.settings))
-        known = Fitted(fit, outline, request.decimal)
+        is_prose = isinstance(request.settings, TextSettings)
+        table, outline = data.block().read(request.header, request.decimal, is_prose)
+        known = Fitted(fit_table(table, request.k, request.settings), outline, request.decimal)
         with _lock:
             _fits[key] = known
     return known

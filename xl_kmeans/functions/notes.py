@@ -1,11 +1,10 @@
 """KMEANS_NOTES: what a fit left out, or why another formula shows an error."""
 
-import textwrap
 from numbers import Real
 from typing import Annotated
 
 from xl_kmeans.errors import InputError, UnstoredValueError
-from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
+from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, sentences
 from xl_kmeans.functions.declaration import FUNCTIONS, as_input_errors, worksheet_function
 from xl_kmeans.functions.fits import Data, K, Options, Scale, Start, fitted, holds_model
 from xl_kmeans.functions.grading import graded
@@ -13,7 +12,6 @@ from xl_kmeans.functions.reuse import scored
 from xl_kmeans.functions.trust import compared
 from xl_kmeans.grade_scheme import looks_like_grades
 from xl_kmeans.settings import means_auto
-from xl_kmeans.tables.table import most_characters
 from xl_kmeans.wording import counted, listed
 
 # Arguments of one shape can suit two functions.
@@ -44,7 +42,7 @@ def notes(
         raise  # no fault of the arguments: a spreadsheet would have the value
     except InputError as fault:
         lines = [str(fault)]
-    return [[piece] for line in lines for piece in textwrap.wrap(line, most_characters(line))]
+    return sentences(lines)
 
 
 def _whose(arguments: list[Argument]) -> str:

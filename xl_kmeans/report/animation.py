@@ -1,6 +1,7 @@
 """The Animation sheet. One Iteration cell picks the frame that its tables and charts show."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -11,7 +12,7 @@ from xl_kmeans.report import theme
 from xl_kmeans.report.animation_charts import draw_clusters, draw_totals
 from xl_kmeans.report.film import Film, make_film
 from xl_kmeans.report.formats import CentreColumn, centre_columns, exact_format, rounded_format
-from xl_kmeans.report.recipe import Origin, write_recipe
+from xl_kmeans.report.recipe import MARKER, Origin, write_recipe
 from xl_kmeans.report.reel import Reel
 from xl_kmeans.report.theme import BODY, CENTRED_HEADER, HEADER, HEADING, WHOLE, figures
 from xl_kmeans.tables.addresses import Area, cell_address, on_sheet
@@ -38,7 +39,10 @@ def write_animation(page: Page, projection: Projection, origin: Origin) -> None:
     _write_controls(page, reel, film, iteration, right)
     label_cells = _write_assignments(page, _CHART_BOTTOM + 2, reel, film, projection)
     row = _write_centroids(page, _TOTALS_BOTTOM + 2, reel, film, columns)
-    row = write_recipe(page, (row + 1, _RIGHT), reel, fit, columns, origin)
+    is_retyped: Any = 0
+    if not (fit.has_free_centres or fit.space.text):
+        row, is_retyped = write_recipe(page, (row + 1, _RIGHT), reel, fit, columns, origin)
+    page.put_down(0, 0, [MARKER, reel.last_frame, is_retyped], Style(";;;"))
     _write_steps(page, row + 1, reel, film)
     draw_clusters(
         page, Area(_CHART_TOP, _LEFT, _CHART_BOTTOM, _GAP - 1), reel, film, projection, label_cells
@@ -128,10 +132,10 @@ def _write_centroids(
     k, width = len(film.frames[0].centres), centres.shape[1]
     some = (
         f" (the {len(columns)} of {width} columns that separate most)"
-        if len(columns) < width
+        if 0 < len(columns) < width
         else ""
     )
-    page.put(top, _RIGHT, f"Centroids at this iteration{some}", HEADING)
+    page.put(top, _RIGHT, f"{'Centroids' if columns else 'Sizes'} at this iteration{some}", HEADING)
     for place, column in enumerate(columns, _RIGHT + 2):
         theme.widen_for(page, place, column.name, column.format.width)
     headers = [("Cluster", CENTRED_HEADER), ("Rows", HEADER), *((c.name, HEADER) for c in columns)]

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Formula, Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.cluster_chart import cluster_chart, look_groups
+from xl_kmeans.report.cluster_chart import cluster_chart, look_groups, mesh_of
 from xl_kmeans.report.film import Film
 from xl_kmeans.report.reel import Reel, drawn_if
 from xl_kmeans.report.theme import DISTINCT_LOOKS, NAVY
@@ -47,17 +48,34 @@ def draw_clusters(
         )
         for at, axis in enumerate("xy")
     )
+    fit = projection.fit
+    is_map = isinstance(fit, MapClustering)
     cluster_chart(
         page,
         area,
-        "Rows, centres and their trails",
+        "Rows, and the map's units" if is_map else "Rows, centres and their trails",
         projection,
         extent=np.vstack([places, *paths]),
         groups=[group(cluster) for cluster in look_groups(k)],
         centres=Plotted(reel.top, across, up, paths[-1]),
-        trails=_trails(reel, paths),
+        trails=_mesh(reel, fit.shape, (across, up), paths[-1])
+        if isinstance(fit, MapClustering)
+        else _trails(reel, paths),
         unassigned=group(0),
     )
+
+
+def _mesh(reel: Reel, shape: tuple[int, int], columns: tuple[int, int], places: Floats) -> Plotted:
+    """Lines between neighbouring units, whose present places are in those columns."""
+    units = mesh_of(shape)
+    x, y = (
+        reel.store(
+            f"Mesh {'xy'[axis]}",
+            [None if at < 0 else Formula(reel.cell(column, at), places[at, axis]) for at in units],
+        )
+        for axis, column in enumerate(columns)
+    )
+    return Plotted(reel.top, x, y, np.vstack([places, [np.nan, np.nan]])[units])
 
 
 def _trails(reel: Reel, paths: Floats) -> Plotted:

@@ -20,6 +20,12 @@ def look_groups(k: int) -> range:
     return range(1, min(k, DISTINCT_LOOKS) + 1)
 
 
+def mesh_of(shape: tuple[int, int]) -> list[int]:
+    """The units along each row and each column of a map, with -1 where the line breaks."""
+    grid = np.arange(shape[0] * shape[1]).reshape(shape)
+    return [unit for line in [*grid.tolist(), *grid.T.tolist()] for unit in [*line, -1]][:-1]
+
+
 def cluster_chart(
     page: Page,
     area: Area,

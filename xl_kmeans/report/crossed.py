@@ -34,14 +34,10 @@ def write_comparison(page: Page, comparison: Comparison, names: list[str]) -> No
     counts[[int(number) - 1 for number in comparison.clusters]] = comparison.counts
     title = f"Clusters against {shortened(comparison.subject, 50)}"
     right = _begin(page, names, comparison.classes, title, comparison.finding)
-    scores = zip(comparison.scores.items(), _MEANINGS, strict=True)
-    for row, ((name, score), meaning) in enumerate(scores, 3):
-        layout.words(page, Area(row, LEFT, row, LEFT + 1), name)
-        page.put(row, LEFT + 2, score, replace(figures("0.000"), bold=True))
-        layout.words(
-            page, Area(row, LEFT + 3, row, right), meaning, replace(WORDS, colour=theme.GREY)
-        )
-    top = layout.heading(page, 7, "Rows of each class")
+    scores = zip(comparison.scores, comparison.scores.values(), _MEANINGS, strict=True)
+    top = layout.heading(
+        page, layout.scores(page, 3, right, list(scores)) + 1, "Rows of each class"
+    )
     row = _write_counts(page, top, names, comparison.classes, counts) + 1
     page.hide_from(layout.notes(page, row + _CHART_ROWS + 1, right, comparison.notes))
     _draw(

@@ -6,9 +6,7 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.projection import Projection
-from xl_kmeans.analysis.steps import Step
 from xl_kmeans.tables.cells import Floats, Positions
-from xl_kmeans.wording import counted
 
 # A spreadsheet redraws about five frames a second with this many points.
 MOST_ROWS = 1_000
@@ -42,8 +40,6 @@ class Film:
 def make_film(projection: Projection) -> Film:
     fit = projection.fit
     steps, rows = fit.steps, projection.sample(MOST_ROWS)
-    is_squared = fit.settings.metric == "euclidean"
-    total_name = "Sum of squares" if is_squared else "Sum of distances"
     caption = "The start: the centres are placed, and no row has a cluster yet."
     nothing = np.zeros(len(rows), np.int64), steps.start, np.zeros(fit.k, np.int64)
     frames = [Frame("Start", caption, *nothing, total=np.nan, moved=np.nan)]
@@ -51,19 +47,25 @@ def make_film(projection: Projection) -> Film:
     for at in _kept_steps(iterations, len(steps)):
         step = steps[at]
         name = (
-            f"Improvement {at + 1 - iterations}" if step.is_improvement else f"Iteration {at + 1}"
+            f"Improvement {at + 1 - iterations}"
+            if step.is_improvement
+            else f"{fit.step_name} {at + 1}"
         )
-        caption = f"{name}: {_what_happened(step)}"
+        caption = f"{name}: {fit.caption(step)}"
         if at == len(steps) - 1:
             caption += " This is the answer."
         elif at == iterations - 1:
             caption += " Textbook K-means ends here."
-        total = step.sse if is_squared else step.dissimilarity
+        total = fit.total_of(step)
         frames.append(
             Frame(name, caption, step.labels[rows], step.centres, step.sizes, total, step.moved)
         )
-    units = "In scaled units" if fit.space.scaling.is_scaled else "In the data's units"
-    return Film(rows, frames, total_name, units, skips_steps=len(frames) <= len(steps))
+    units = (
+        "In scaled units"
+        if fit.space.scaling.is_scaled or fit.space.text
+        else "In the data's units"
+    )
+    return Film(rows, frames, fit.total_name, units, skips_steps=len(frames) <= len(steps))
 
 
 def _kept_steps(iterations: int, steps: int) -> list[int]:
@@ -73,12 +75,3 @@ def _kept_steps(iterations: int, steps: int) -> list[int]:
     room = MOST_STEPS - _OPENING_STEPS - (steps - iterations)
     later = np.linspace(_OPENING_STEPS, iterations - 1, room).round().astype(int).tolist()
     return [*range(_OPENING_STEPS), *later, *range(iterations, steps)]
-
-
-def _what_happened(step: Step) -> str:
-    changed = f"{counted(step.moved, 'row')} changed cluster"
-    if step.is_improvement:
-        return f"the search found a better arrangement, and {changed}."
-    if step.iteration == 1:
-        return "each row joins its nearest centre, and each centre moves to the middle of its rows."
-    return f"{changed}, and the centres followed." if step.moved else "no row changed cluster."

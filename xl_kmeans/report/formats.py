@@ -116,6 +116,8 @@ class CentreColumn(NamedTuple):
 
 def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColumn]:
     """In the table's order. Of more than most, those that separate the clusters best."""
+    if fit.space.text:  # its dimensions mean nothing to a reader
+        return []
     ranked = np.argsort(-fit.variance_explained_by_column, kind="stable")[:most]
     columns = []
     for at in sorted(ranked.tolist()):

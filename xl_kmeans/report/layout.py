@@ -1,5 +1,6 @@
 """The parts that the sheets for presenting have in common. Each returns the next free row."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -50,6 +51,21 @@ def notes(page: Page, top: int, right: int, lines: list[str], title: str = "Note
     for row, line in enumerate(lines, heading(page, top, title)):
         theme.paragraph(page, Area(row, LEFT, row, right), line, theme.PROSE)
     return top + len(lines) + 2
+
+
+def scores(page: Page, top: int, right: int, entries: Sequence[tuple[str, float, str]]) -> int:
+    """Each is a name, a figure and what it means."""
+    for row, (name, score, meaning) in enumerate(entries, top):
+        words(page, Area(row, LEFT, row, LEFT + 1), name)
+        code = "0.000" if abs(score) < 1_000 else "#,##0" if abs(score) < 1e6 else "0.0E+00"
+        page.put(
+            row,
+            LEFT + 2,
+            score if math.isfinite(score) else None,
+            replace(theme.figures(code), bold=True),
+        )
+        words(page, Area(row, LEFT + 3, row, right), meaning, replace(WORDS, colour=theme.GREY))
+    return top + len(entries)
 
 
 def name_width(names: Sequence[str]) -> float:
@@ -112,10 +128,7 @@ def chart_area(page: Page, top: int, left: int, right: int, rows: int) -> Area:
 
 def cluster_labels(names: list[str]) -> list[str]:
     """For the axis of a chart."""
-    short = (
-        name if len(name) <= 44 else f"{name[:43].rpartition(' ')[0] or name[:43]}…"
-        for name in names
-    )
+    short = (shortened(name, 44, tail=0) for name in names)
     return [f"{number}. {name}" for number, name in enumerate(short, 1)]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.draft import Formula, Page, Style
+from xl_kmeans.draft import Formula, Page
 from xl_kmeans.errors import InputError
 from xl_kmeans.report import theme
 from xl_kmeans.report.formats import CentreColumn
@@ -27,7 +27,6 @@ MARKER = "xl-kmeans animation 1"
 
 _RECIPE, _COLUMNS, _SHOWN, _START = "#Recipe", "#Columns", "#Shown", "#Start"
 _SETTINGS = ("scale", "metric", "missing", "weights", "max_iter", "tol")
-_UNSEEN = Style(";;;")
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,8 @@ def write_recipe(
     fit: Clustering,
     columns: list[CentreColumn],
     origin: Origin,
-) -> int:
-    """Return the row below."""
+) -> tuple[int, Formula]:
+    """Return the row below, and a formula that is 0 until a centre is retyped."""
     (top, left), start = corner, fit.steps.start
     page.put(top, left, "Starting centres", theme.HEADING)
     advice = "Retype them and press Animate, with the add-in, to see another path."
@@ -85,9 +84,6 @@ def write_recipe(
         for place, text in enumerate(pair, left):
             page.put(line, place, text, replace(theme.ASIDE, wrap=False, vertical="bottom"))
 
-    page.put(0, 0, MARKER, _UNSEEN)
-    page.put(1, 0, reel.last_frame, _UNSEEN)
-    page.put(2, 0, Formula(f"IFERROR(SUMPRODUCT(1*{'+'.join(differences)}),1)", 0), _UNSEEN)
     settings = {name: getattr(fit.settings, name) for name in _SETTINGS}
     if isinstance(settings["weights"], str | int | None):  # an array is not in the workbook
         block = cell_address(first, left + 2, absolute=True)
@@ -105,7 +101,7 @@ def write_recipe(
         reel.store(_COLUMNS, fit.columns)
         reel.store(_SHOWN, [column.at + 1 for column in columns])
         reel.store(_START, [cell for centre in fit.space.as_cells(start) for cell in centre])
-    return row + 2
+    return row + 2, Formula(f"IFERROR(SUMPRODUCT(1*{'+'.join(differences)}),1)", 0)
 
 
 def read_recipe(cells_in: Callable[[Area], Grid]) -> Recipe:

@@ -13,6 +13,7 @@ from openpyxl.worksheet.table import TableColumn, TableStyleInfo
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.draft import Page, Style, escape_controls
@@ -41,7 +42,17 @@ class _Column(NamedTuple):
 
 def write_rows(page: Page, fit: Clustering) -> Area:
     """Return the cells of the table."""
-    results = _placed(fit, {"Silhouette": _Column(fit.silhouettes, Format("0.00", 7), "right")})
+    own = {name: _own_column(values) for name, values in fit.row_columns.items()}
+    if fit.space.text:
+        own["Rank"] = _cluster_numbers(fit.themes.ranks)
+    if isinstance(fit, MapClustering):
+        results = own | {"Distance": _distances(fit.distances)}
+        if fit.space.text:
+            results["Cluster name"] = _words([None, *fit.names], fit.labels)
+    else:
+        results = (
+            _placed(fit, {"Silhouette": _Column(fit.silhouettes, Format("0.00", 7), "right")}) | own
+        )
     if fit.moves:
         results["Cluster before"] = _cluster_numbers(fit.moves.before)
     area = _write_table(page, fit.table, _amounts(fit.space), results, "ClusteredRows")
@@ -67,15 +78,29 @@ def write_graded_rows(page: Page, grading: Grading) -> None:
 
 
 def _placed(result: Clustering | Scoring, more: dict[str, _Column]) -> dict[str, _Column]:
-    distances = result.distances
     return {
         "Cluster": _cluster_numbers(result.labels),
-        "Distance": _Column(distances, formats.rounded_format(distances, digits=4), "right"),
+        "Distance": _distances(result.distances),
         **more,
         "Next nearest": _cluster_numbers(result.next_nearest),
         "Outlier": _words([None, "Outlier"], result.outliers.astype(np.intp)),
         "Cluster name": _words([None, *result.names], result.labels),
     }
+
+
+def _distances(distances: NDArray[Any]) -> _Column:
+    return _Column(distances, formats.rounded_format(distances, digits=4), "right")
+
+
+def _own_column(values: NDArray[Any]) -> _Column:
+    """Memberships, numbers from 1, or words."""
+    if values.dtype.kind == "O":
+        return _words([each or None for each in values])
+    return (
+        _Column(values, Format("0.0%", 8), "right")
+        if values.dtype.kind == "f"
+        else _cluster_numbers(values)
+    )
 
 
 def _cluster_numbers(labels: NDArray[Any]) -> _Column:
@@ -101,7 +126,7 @@ def _write_table(
     page: Page, table: Table, amounts: list[int], results: dict[str, _Column], table_name: str
 ) -> Area:
     """amounts are the columns that were taken as numbers."""
-    names = list(table.names)
+    names = table.names[: len(table.names) - table.derived]
     columns = [
         _with_own_formats(_source_column(table, at, at in amounts), table, at)
         for at in range(len(names))

@@ -27,7 +27,8 @@ def write_scores(page: Page, scoring: Scoring, notes: list[str]) -> None:
         ("Outliers", outliers, figures(WHOLE)),
     ]
     row = max(layout.cluster_table(page, _TOP, model.names, columns), _TOP + _CHART_ROWS) + 1
-    said = f"Scored on {listed(model.columns, 8)}. The model's centres and scaling are unchanged."
+    columns_used = "the texts" if scoring.table.derived else listed(model.columns, 8)
+    said = f"Scored on {columns_used}. The model's centres and scaling are unchanged."
     page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))
 
     area = layout.chart_area(page, _TOP, _CHART, _CHART, _CHART_ROWS)

@@ -49,6 +49,7 @@ _COLOURS = (
     ("332288", WHITE),
     ("999933", INK),
 )
+HEAT_KEY = "Red is above all rows and blue below, in steps of ¼, ½, 1 and 2 standard deviations."
 _HEAT_STEPS = 0.25, 0.5, 1, 2
 _HEAT = ("E6F0F7", "C5DDEC", "8DBEDB", "2C72B2"), ("FDEDE3", "FAD2BC", "F2A384", "B9332F")
 _SHAPES = (("circle", "●"), ("triangle", "▲"), ("square", "■"), ("diamond", "◆"))
@@ -89,10 +90,23 @@ def badge(cluster: int, k: int) -> Style:
     )
 
 
+def tint(colour: str, strength: float) -> str:
+    """Mixed with white."""
+    return (
+        bytes(round(255 - strength * (255 - part)) for part in bytes.fromhex(colour)).hex().upper()
+    )
+
+
+def shaded(style: Style, share: float) -> Style:
+    """From pale at 0 to navy at 1, in a few steps, since each is a style of the workbook's."""
+    strength = 0.05 + 0.9 * round(8 * share) / 8
+    return replace(style, fill=tint(NAVY, strength), colour=WHITE if strength > 0.55 else INK)
+
+
 def heated(style: Style, score: float) -> Style:
     """Shaded for a standard score: blue below 0, and red above."""
     step = sum(abs(score) >= least for least in _HEAT_STEPS)
-    fill = _HEAT[int(score > 0)][step - 1] if step else None
+    fill = _HEAT[int(score > 0)][step - 1] if step else style.fill
     return replace(style, fill=fill, colour=WHITE if step == len(_HEAT_STEPS) else INK)
 
 

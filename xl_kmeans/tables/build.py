@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_table(data: Any, has_header: bool | None = None) -> Table:
+def as_table(data: Any, has_header: bool | None = None, is_prose: bool = False) -> Table:
     """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
     if isinstance(data, Table):
         return data
     if isinstance(data, str | bytes | PathLike):
         raise InputError("The data is text, not a table. To read a file, use xk.read_table(path).")
     if isinstance(data, Mapping) or is_pandas(data):
-        return _from_pandas(data)
+        return _from_pandas(data, is_prose)
     if hasattr(data, "toarray"):
         raise InputError("The data is a sparse matrix. Pass data.toarray() instead.")
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
@@ -43,7 +43,7 @@ def as_table(data: Any, has_header: bool | None = None) -> Table:
         return _from_pandas(data)
     items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
     if items and all(isinstance(item, Mapping) or is_pandas(item) for item in items):
-        return _from_pandas(items)
+        return _from_pandas(items, is_prose)
     grid = Grid.of(
         rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
     )
@@ -81,13 +81,15 @@ def table_from_grid(
     ambiguous = settle_decimal_marks(cells, kinds, spellings, numbers, decimal)
 
     headers = np.full(len(layout.columns), "Value" if grid.is_turned else None, object)
-    (not_data, doubtful), notes = total_rows(cells, kinds, numbers, typed), list(layout.notes)
+    none, notes = np.zeros((2, len(rows)), bool), list(layout.notes)
+    not_data, doubtful = none if layout.is_prose else total_rows(cells, kinds, numbers, typed)
     short_names: dict[int, str] = {}
     if layout.header is not None:
         headers = grid.cells[layout.header, layout.columns]
         wordy = np.flatnonzero(~(kinds == Kind.NUMBER).any(axis=1))
         not_data[wordy] |= (cells[wordy] == headers).all(axis=1)
-        not_data[:1] |= _begins_with_units(kinds) or _begins_with_column_numbers(kinds, numbers)
+        if not layout.is_prose:
+            not_data[:1] |= _begins_with_units(kinds) or _begins_with_column_numbers(kinds, numbers)
         if layout.upper is not None:
             upper = grid.cells[layout.upper, layout.columns]
             not_data[wordy] |= (cells[wordy] == upper).all(axis=1)
@@ -170,7 +172,7 @@ def is_pandas(data: Any) -> bool:
     return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
 
 
-def _from_pandas(data: Any) -> Table:
+def _from_pandas(data: Any, is_prose: bool = False) -> Table:
     import pandas as pd
 
     try:
@@ -198,7 +200,8 @@ def _from_pandas(data: Any) -> Table:
             if isinstance(dtypes[column], pd.CategoricalDtype):
                 table.mixed[column] = replace(table.mixed[column], is_declared_category=True)
     table = replace(table, index=frame.index)
-    return _without_totals(table) if others or frame.index.dtype.kind == "O" else table
+    may_have_totals = not is_prose and (others or frame.index.dtype.kind == "O")
+    return _without_totals(table) if may_have_totals else table
 
 
 def _without_totals(table: Table) -> Table:

@@ -36,6 +36,8 @@ class Layout:
     """The user, or an Excel table, has said whether there is a header."""
     upper: int | None = None
     """The row above the header, where the two together name the columns."""
+    is_prose: bool = False
+    """Its rows are texts, so a word such as "subtotal" does not make one a row of totals."""
 
     @property
     def top(self) -> int:

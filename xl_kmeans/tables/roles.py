@@ -27,7 +27,15 @@ class Role(StrEnum):
 
 
 _FEWEST_COUNTED_ROWS = 20
-_RESULTS = ("Distance", "Silhouette", "Next nearest", "Outlier", "Cluster name", "Cluster before")
+_RESULTS: tuple[str, ...] = (
+    "Distance",
+    "Silhouette",
+    "Next nearest",
+    "Outlier",
+    "Cluster name",
+    "Cluster before",
+)
+_RESULTS += "In cluster", "Between", "Rank", "Map row", "Map column"
 
 _ENTITY = (
     "customer|cust|client|user|member|employee|emp|student|patient|person|passenger|account|acct"
@@ -86,14 +94,14 @@ def column_roles(table: Table) -> list[Role]:
 
 
 def _earlier_results(names: list[str]) -> Iterator[int]:
-    """Our own columns, which follow Cluster. A second run's have a number after their names."""
-    expected: set[str] = set()
+    """Our own columns, which follow Cluster or Map unit. A number may follow their names."""
+    follows = False
     for column, name in enumerate(names):
-        if name in expected:
+        if name.rstrip(" 0123456789") in ("Map unit", *_RESULTS * follows):
+            follows = True
             yield column
         else:
-            ending = name.removeprefix("Cluster")
-            expected = {result + ending for result in _RESULTS if ending != name}
+            follows = name.rstrip(" 0123456789") == "Cluster"
 
 
 def _role(table: Table, column: int) -> Role:

@@ -66,6 +66,8 @@ class Table:
     looks: Looks = field(default_factory=Looks)
     short_names: dict[int, str] = field(default_factory=dict)
     """For a column whose name joins two header rows, the lower part."""
+    derived: int = 0
+    """How many columns at its end are not the user's, but the dimensions of its texts."""
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -107,6 +109,13 @@ class Table:
     def row_number(self, row: int) -> int:
         """As the user counts: from 1, in the sheet."""
         return int(row if self.sheet_rows is None else self.sheet_rows[row]) + 1
+
+    def row_at(self, number: int) -> int:
+        """The reverse of row_number."""
+        for row in range(len(self)):
+            if self.row_number(row) == number:
+                return row
+        raise InputError(f"Row {number} is not one of the table's rows of data.")
 
     def sheet_column(self, column: int) -> int:
         return int(column if self.sheet_columns is None else self.sheet_columns[column])

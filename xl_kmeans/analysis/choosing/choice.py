@@ -4,15 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.analysis.choosing import refits
 from xl_kmeans.analysis.choosing.measures import BITS, GAP, GAP_ERROR, MEASURES, SQUARES, Columns
 from xl_kmeans.analysis.choosing.refits import Curve, QuickFit
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.analysis.choosing.sweep import Trial, sweep
+from xl_kmeans.analysis.choosing.sweep import sweep
 from xl_kmeans.analysis.skew import has_long_tail
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.lloyd import Run
@@ -226,7 +227,7 @@ class Choice:
         trial, stream = self._trials[k - 1], self._stream(_EACH_K + k)
         labels = trial.labels[bench.sample.places]
         return (
-            *_silhouette_and_dunn(paired, trial),
+            *silhouette_and_dunn(paired, trial.labels[paired.places]),
             *refits.gap(bench.fits[k - 1].squares, bench.references, k, stream),
             refits.stability(bench.sample, labels, k, bench.halves, stream),
         )
@@ -235,9 +236,9 @@ class Choice:
         return new_stream(self.settings.seed, branch)
 
 
-def _silhouette_and_dunn(sample: Sample, trial: Trial) -> tuple[float, float]:
+def silhouette_and_dunn(sample: Sample, given: NDArray[Any]) -> tuple[float, float]:
     # A sample can miss a small cluster.
-    present, labels = np.unique(trial.labels[sample.places], return_inverse=True)
+    present, labels = np.unique(given, return_inverse=True)
     if not 1 < len(present) < sample.rows:
         return math.nan, math.nan
     pairs = compare_pairs(sample.points, labels.astype(np.uint32), sample.copies)

@@ -40,6 +40,8 @@ class Model(EarlierFit):
     origin: str = "an earlier fit"
     rows_sheet: str | None = None
     path: Path | None = None
+    read: Callable[[Any], Any] = field(default=lambda rows: rows)
+    """Turns new texts into rows of numbers. A model of text cannot be stored."""
     roster: Callable[[], Roster | None] = field(default=lambda: None)
 
     def __repr__(self) -> str:
@@ -60,4 +62,4 @@ class Model(EarlierFit):
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        return Placing(self.ruler, self.scaled_centres, self.numbers, new_rows).labels
+        return Placing(self.ruler, self.scaled_centres, self.numbers, self.read(new_rows)).labels

@@ -38,22 +38,22 @@ class Placing:
             values = np.where(gaps & ~gaps.all(axis=1, keepdims=True), ruler.fills, values)
         self.values = values
         scaled, self._usable = ruler.locate(values)
-        self._points = Points(scaled[self._usable], np.ones(self._usable.sum()), ruler.metric)
+        self.points = Points(scaled[self._usable], np.ones(self._usable.sum()), ruler.metric)
         self._centres = centres
         if ruler.metric is Metric.COSINE:
             self._centres = np.nan_to_num(to_directions(centres)[0])
-        self._members = nearest(self._points, self._centres)
+        self._members = nearest(self.points, self._centres)
         self.labels: Integers = self._by_row(numbers[self._members], 0)
         """1 to k, or 0 for a row that was left out."""
 
     @cached_property
     def distances(self) -> Floats:
-        costs = own_costs(self._points, self._members, self._centres)
+        costs = own_costs(self.points, self._members, self._centres)
         return self._by_row(self.ruler.distances(costs), np.nan)
 
     @cached_property
     def next_nearest(self) -> Integers:
-        rivals = self._numbers[next_nearest(self._points, self._members, self._centres)]
+        rivals = self._numbers[next_nearest(self.points, self._members, self._centres)]
         return self._by_row(rivals * (len(self._centres) > 1), 0)
 
     def notes_on_cells(self) -> list[str]:

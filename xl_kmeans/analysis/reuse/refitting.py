@@ -31,7 +31,7 @@ def with_models_columns(settings: Settings, table: Table) -> Settings:
     return replace(settings, columns=tuple(table.names[column] for column in columns))
 
 
-def start_from(model: Model, space: Space, k: int | None) -> Floats:
+def start_from(space: Space, model: Model, k: int | None) -> Floats:
     """The centres of the groups in which the model puts the rows, in the model's order.
 
     Unlike its own centres, those carry over to a new scaling and to new values of a category.

@@ -17,7 +17,9 @@ _MANY_OUTLIERS, _FEWEST_TO_JUDGE = 0.2, 10
 
 class Scoring(Placing):
     def __init__(self, model: Model, new_rows: Any, units: Floats | None = None) -> None:
-        super().__init__(model.ruler, model.scaled_centres, model.numbers, new_rows, units)
+        super().__init__(
+            model.ruler, model.scaled_centres, model.numbers, model.read(new_rows), units
+        )
         self.model, self.k, self.names = model, model.k, model.names
 
     def __repr__(self) -> str:

@@ -53,9 +53,15 @@ class Comparison:
     def finding(self) -> str:
         fitting = (words for least, words in _AGREEMENT if self.adjusted_rand >= least)
         how = "exactly" if self.adjusted_rand == 1 else next(fitting, "no better than chance")
+        verdict = f"match the known classes {how}"
+        if (
+            len(self.clusters) > len(self.classes)
+            and self.purity > 0.85 > 0.65 > self.adjusted_rand > 0.02
+        ):
+            verdict = "split the known classes, but seldom mix them"
         return (
-            f"The clusters match the known classes {how}: {percent(self.purity)} of the "
-            f"{counted(self.rows, 'row')} are in the commonest class of their cluster."
+            f"The clusters {verdict}: {percent(self.purity)} of the {counted(self.rows, 'row')} "
+            "are in the commonest class of their cluster."
         )
 
     @property

@@ -3,7 +3,7 @@
 A cheap sign raises each suspicion. It is stated only once clustering again has borne it out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,7 @@ from xl_kmeans.analysis.grouping import Drawn, Grouping
 from xl_kmeans.analysis.skew import has_long_tail, skewness
 from xl_kmeans.analysis.space import build_space
 from xl_kmeans.engine.compiled import Floats, Indices
-from xl_kmeans.engine.points import TooFewDistinctRowsError
-from xl_kmeans.engine.search import search
+from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Mask
@@ -27,18 +26,21 @@ _SAME_CLUSTERS = 0.8
 """The adjusted Rand index from which a change of setting counts as no change."""
 _MOST_SIZES_LISTED = 6
 
+Cluster = Callable[[Points], Indices]
 
-def influences(grouping: Grouping, outliers: Mask) -> list[str]:
+
+def influences(grouping: Grouping, outliers: Mask, cluster: Cluster) -> list[str]:
     """outliers marks rows of the table."""
     if grouping.fit.k == 1 or grouping.copies.sum() < _FEWEST_ROWS:
         return []
-    inquiry = _Inquiry(grouping, outliers)
+    inquiry = _Inquiry(grouping, outliers, cluster)
     return [*inquiry.one_column(), *inquiry.skew(), *inquiry.outliers()]
 
 
 class _Inquiry:
-    def __init__(self, grouping: Grouping, outliers: Mask) -> None:
+    def __init__(self, grouping: Grouping, outliers: Mask, cluster: Cluster) -> None:
         self._grouping, self._fit, self._outliers = grouping, grouping.fit, outliers
+        self._cluster = cluster
         self._is_far = outliers[grouping.rows]
 
     def one_column(self) -> Iterator[str]:
@@ -86,7 +88,8 @@ class _Inquiry:
         fit, rows = self._fit, np.flatnonzero(self._outliers)
         if not 0 < len(rows) <= max(1, _FEW * fit.sizes.sum()):
             return
-        own = np.flatnonzero(np.bincount(fit.labels[rows], minlength=fit.k + 1)[1:] == fit.sizes)
+        far = np.bincount(fit.labels[rows], minlength=fit.k + 1)[1:]
+        own = np.flatnonzero((far == fit.sizes) & (far > 0))
         if len(own):
             rows = np.flatnonzero(np.isin(fit.labels, own + 1))
             clusters = f"cluster{'s' * (len(own) > 1)} {listed([str(at + 1) for at in own])}"
@@ -108,7 +111,10 @@ class _Inquiry:
         drawn, settings = self._drawn, self._grouping.settings
         is_far = self._is_far[drawn.places]
         for name, value in (("scale", "log"), ("metric", "manhattan"), ("scale", "robust")):
-            other = None if getattr(settings, name) == value else self._again({name: value})
+            is_open = getattr(settings, name) != value and (
+                name == "scale" or settings.algorithm == "kmeans"
+            )
+            other = None if not is_open else self._again({name: value})
             if other is not None:
                 far, mass = (np.bincount(other, drawn.copies * each) for each in (is_far, 1))
                 if (2 * far < mass).all() and self._differs(other):
@@ -137,10 +143,10 @@ class _Inquiry:
             space = build_space(fit.table, some, settings)
             if len(space.points) < fit.k:
                 return None
-            answer = search(space.points, fit.k, settings.seed, settings.max_iter, 0).answer
+            labels = self._cluster(space.points)
         except (InputError, TooFewDistinctRowsError):
             return None
-        return np.asarray(space.by_row(answer.labels, 0), np.uint32)
+        return np.asarray(space.by_row(labels, 0), np.uint32)
 
     def _sizes(self, labels: Indices) -> str:
         sizes = np.sort(np.bincount(labels, self._drawn.copies))[::-1]

@@ -18,7 +18,12 @@ def fences(fit: Assignment) -> Floats:
     rows = np.flatnonzero(fit.labels)
     labels, distances, weights = fit.labels[rows] - 1, fit.distances[rows], fit.row_weights[rows]
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(fit.sizes)[:-1])
-    lower, _, upper = np.array([quartiles(distances[each], weights[each]) for each in members]).T
+    lower, _, upper = np.array(
+        [
+            quartiles(distances[each], weights[each]) if len(each) else np.zeros(3)
+            for each in members
+        ]
+    ).T
     found = upper + 3 * (upper - lower)
     apart = fit.centre_distances + np.diag(np.full(fit.k, np.inf))
     # A few rows, or rows that are mostly copies, say too little about their own spread.
@@ -29,9 +34,9 @@ def fences(fit: Assignment) -> Floats:
         found = np.where(
             is_vague, np.maximum(found, np.maximum(4 * high - 3 * low, halfway)), found
         )
-    mass = np.bincount(labels, weights)
+    mass = np.bincount(labels, weights, fit.k)
     is_tiny = (fit.sizes <= _FEW_ROWS) & (
         (mass <= _FEW_BESIDE_AVERAGE * mass.mean()) | ((fit.sizes == 1) & (5 * mass <= mass.mean()))
     )
     is_far = (apart > found)[:, ~is_tiny].all(axis=1)
-    return np.where(is_tiny & is_far, EVERY_ROW, found * (1 + 1e-9))
+    return np.where(is_tiny & is_far & (fit.sizes > 0), EVERY_ROW, found * (1 + 1e-9))

@@ -46,7 +46,7 @@ class Profile:
         return self._namer.sentences()
 
     @cached_property
-    def typical_rows(self) -> list[int]:
+    def typical_rows(self) -> list[int | None]:
         """For each cluster, the place in the table of the row nearest its centre, from 0."""
         fit = self._fit
         least = np.full(fit.k + 1, np.inf)
@@ -54,22 +54,19 @@ class Profile:
         near = np.flatnonzero(fit.distances <= least[fit.labels] * (1 + 1e-9))
         # Among rows that are equally near, the values choose, so that sorting changes nothing.
         near = near[np.lexsort(fit.space.values_of(near).T[::-1])]
-        return list(near[np.unique(fit.labels[near], return_index=True)[1]].tolist())
+        clusters, firsts = np.unique(fit.labels[near], return_index=True)
+        found = dict(zip(clusters.tolist(), near[firsts].tolist(), strict=True))
+        return [found.get(number) for number in range(1, fit.k + 1)]
 
     @cached_property
     def typical_names(self) -> list[str]:
         """Those rows as a reader would find them: "Row 17 (Customer 12)"."""
-        table, rows = self._fit.table, self.typical_rows
-        noun = "Value" if table.is_turned else "Row"
-        return [
-            (
-                table.place(row, 0)
-                if table.is_turned and table.has_addresses
-                else f"{noun} {table.row_number(row)}"
-            )
-            + f" ({'ID ' * name.isdigit()}{name})" * bool(name)
-            for row, name in zip(rows, names_of_rows(table, rows), strict=True)
-        ]
+        table, rows = self._fit.table, [row for row in self.typical_rows if row is not None]
+        found: dict[int | None, str] = {None: ""}
+        for row, name in zip(rows, names_of_rows(table, rows), strict=True):
+            place = table.place(row, 0) if table.is_turned else f"Row {table.row_number(row)}"
+            found[row] = place + f" ({'ID ' * name.isdigit()}{name})" * bool(name)
+        return [found[row] for row in self.typical_rows]
 
     @property
     def columns(self) -> dict[str, list[Any]]:

@@ -18,6 +18,9 @@ def warm_up() -> None:
     for shape in ((50, 1), (50, 2), (20_000, 3), (3_000, 100)):
         for metric in ("euclidean", "manhattan"):
             xk.kmeans(random.normal(size=shape), 8, metric=metric, max_iter=3)
+    xk.fuzzy(random.normal(size=(50, 2)), 2).memberships  # noqa: B018
+    xk.som(random.normal(size=(50, 2)), training="online", epochs=1)
+    xk.cluster_text([f"a{at % 7} b{at % 5}" for at in range(35)], 2)
     with tempfile.TemporaryDirectory() as folder:
         fit = xk.kmeans(random.normal(size=(50, 3)))  # with no k, so that choosing is compiled too
         fit.to_excel(Path(folder, "results.xlsx"))

@@ -1,6 +1,6 @@
 """The foot of the Summary sheet: the measures of fit, and the settings."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -14,7 +14,6 @@ from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PROSE
 from xl_kmeans.tables.addresses import Area
 
-_VALUE, _MEANING = LEFT + 2, LEFT + 5
 _SILHOUETTE = "Near 1 for distinct clusters; near 0 where rows are as close to the next one."
 _SCALES = {
     "standard": "each column is turned into z-scores, so that all count alike",
@@ -28,9 +27,12 @@ Entry = tuple[str, Any, str, str]
 """A label, a value, the value's number format and what it means."""
 
 
-def write_entries(page: Page, row: int, right: int, fit: Clustering) -> int:
+def write_entries(page: Page, row: int, right: int, fit: Clustering, label_columns: int = 2) -> int:
     for heading, entries in (("Fit", _measures_of_fit(fit)), ("Settings", _settings(fit))):
-        row = _write(page, layout.heading(page, row, heading), right, entries) + 1
+        row = (
+            _write(page, layout.heading(page, row, heading), right, entries, LEFT + label_columns)
+            + 1
+        )
     return row
 
 
@@ -58,19 +60,32 @@ def _measures_of_fit(fit: Clustering) -> list[Entry]:
             distances,
             f"The same distances, not squared, {units}.",
         ),
-        *[("Silhouette", fit.silhouette.overall, "0.00", _SILHOUETTE)] * (fit.k > 1),
+        *(
+            (name, value, rounded_format(np.array([value])).code, meaning)
+            for name, value, meaning in fit.indices
+            if np.isfinite(value)
+        ),
+        *[
+            ("Silhouette", fit.silhouette.overall, "0.00", _SILHOUETTE)
+            for _ in range(fit.k > 1 and not fit.keeps_order)
+        ],
     ]
 
 
 def _settings(fit: Clustering) -> list[Entry]:
     """Plain cells that say how to get this result again."""
     settings, source = fit.settings, fit.table.source
-    values = {each.name: getattr(settings, each.name) for each in fields(settings)}
+    values = settings.in_use()
     values["columns"] = ", ".join(fit.columns)
     meanings = {"scale": _SCALES[settings.scale].capitalize() + "."}
     if fit.space.is_line and settings.scale in ("standard", "log"):
         meanings["scale"] = "A single column is not standardised."
-    if settings.start is None:
+    if text := fit.space.text:
+        values["columns"], values["dimensions"] = ", ".join(text.documents.names), len(fit.columns)
+        values["language"] = text.documents.corpus.vocabulary.language
+    elif settings.start is None and fit.has_free_centres:
+        values["start"] = "not given"
+    elif settings.start is None:
         values["start"] = "not given"
         is_exact = fit.space.is_line
         meanings["start"] = (
@@ -85,12 +100,15 @@ def _settings(fit: Clustering) -> list[Entry]:
             ", ".join(v if isinstance(v, str) else f"{v:.15g}" for v in row)
             for row in fit.space.as_cells(fit.steps.start)
         )
-    else:
+    elif not fit.has_free_centres:
         meanings["start"] = "Textbook K-means (Lloyd's algorithm) from this start."
     if not isinstance(settings.weights, str | int):
         values["weights"] = "none" if settings.weights is None else "one number a row"
     if not isinstance(settings.classes, str | int | None):
         values["classes"] = "one value a row"
+    for name, joint in (("shape", "x"), ("stop_words", ", ")):
+        if name in values:
+            values[name] = joint.join(map(str, values[name] or ())) or None
     origin = (
         {"File": source.path.name, "Sheet": source.sheet, "Range": source.area.address()}
         if source
@@ -106,15 +124,15 @@ def _settings(fit: Clustering) -> list[Entry]:
     ]
 
 
-def _write(page: Page, top: int, right: int, entries: list[Entry]) -> int:
+def _write(page: Page, top: int, right: int, entries: list[Entry], place: int) -> int:
     quiet = replace(PROSE, colour=theme.GREY, wrap=False)
     for row, (label, value, number_format, meaning) in enumerate(entries, top):
         page.put(row, LEFT, label, quiet)
         if isinstance(value, str) and not meaning:
-            theme.paragraph(page, Area(row, _VALUE, row, right), value, PROSE)
+            theme.paragraph(page, Area(row, place, row, right), value, PROSE)
         else:
-            page.put(row, _VALUE, value, replace(PROSE, number_format=number_format))
-            page.merge(Area(row, _VALUE, row, _MEANING - 1))
+            page.put(row, place, value, replace(PROSE, number_format=number_format))
+            page.merge(Area(row, place, row, place + 2))
         if meaning:
-            page.put(row, _MEANING, meaning, quiet)
+            page.put(row, place + 3, meaning, quiet)
     return top + len(entries)

@@ -30,10 +30,15 @@ class _Line(NamedTuple):
 
 def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) -> int:
     places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap]
-    shading = "Red is above all rows and blue below, in steps of ¼, ½, 1 and 2 standard deviations."
     units = "scaled units" if fit.space.scaling.is_scaled else "the data's own units"
     tables = (
-        ("Heat map of the centroids", shading, "Column", "Variance explained", _centroids(fit)),
+        (
+            "Heat map of the centroids",
+            theme.HEAT_KEY,
+            "Column",
+            "Variance explained",
+            _centroids(fit),
+        ),
         (
             "Mix of the categories",
             "The share of each cluster's rows.",

@@ -18,7 +18,11 @@ _MOST_COLUMNS = 12
 def write_portraits(page: Page, top: int, right: int, fit: Clustering) -> int:
     top, profile = layout.heading(page, top, "What sets each cluster apart"), fit.profile
     spans = {
-        "How it differs": (LEFT + 2, right - 5, profile.sentences),
+        "Telling terms" if fit.space.text else "How it differs": (
+            LEFT + 2,
+            right - 5,
+            profile.sentences,
+        ),
         "Most typical row": (right - 4, right - 3, profile.typical_names),
     }
     first = layout.cluster_rows(page, top, fit.names, [])
@@ -40,15 +44,17 @@ def write_portraits(page: Page, top: int, right: int, fit: Clustering) -> int:
 
 def draw_bars(page: Page, top: int, gap: int, right: int, fit: Clustering) -> None:
     area, shares = Area(top, LEFT, top + BAR_ROWS - 1, gap - 1), fit.variance_explained_by_column
-    if len(shares) > 1:
+    if len(shares) > 1 and not fit.space.text:
         best = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS]
         labels = [shortened(fit.columns[at], 30) for at in best]
         axis = Axis("Variance explained by the clusters", shares, is_share=True, in_percent=True)
         bars = Bars(page, area, "Columns that separate the clusters most", labels, axis)
         bars.add("Variance explained", shares[best], theme.NAVY)
         area = area._replace(left=gap + 1, right=right)
+    if fit.space.text:
+        area = area._replace(right=right)
     means, labels = fit.silhouette.by_cluster[:MOST_BARS], layout.cluster_labels(fit.names)
-    axis = Axis("Mean silhouette", np.append(means, [0, 0.95]), is_share=bool(means.min() >= 0))
+    axis = Axis("Mean silhouette", np.append(means, [0, 0.95]), is_share=not (means < 0).any())
     title = "How distinct each cluster is" + f" (the first {MOST_BARS})" * (fit.k > MOST_BARS)
     bars = Bars(page, area, title, labels[:MOST_BARS], axis)
     bars.add("Silhouette", means, layout.cluster_colours(len(means)))

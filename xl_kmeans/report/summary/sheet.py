@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import hidden_points
-from xl_kmeans.report.cluster_chart import cluster_chart, look_groups
+from xl_kmeans.report.cluster_chart import cluster_chart, look_groups, mesh_of
 from xl_kmeans.report.formats import CentreColumn, centre_columns
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.summary.entries import write_entries
@@ -17,15 +18,13 @@ from xl_kmeans.report.summary.matrices import write_matrices
 from xl_kmeans.report.summary.portraits import BAR_ROWS, draw_bars, write_portraits
 from xl_kmeans.report.theme import BODY, HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import counted, listed, percent, shortened
+from xl_kmeans.wording import counted
 
 _NAME, _ROWS, _SHARE, _FIRST_MEASURE = range(LEFT + 1, LEFT + 5)
 _MEASURES_BESIDE_CHART = 5
 _CHART_COLUMNS, _CHART_ROWS = 7, 20
 _MOST_DRAWN = 2_000
 _WIDTH = 12
-# A column is singled out only if this much more of its variance is explained than of another's.
-_CLEAR_LEAD = 0.1
 
 _QUIET_SHARE = replace(figures(PERCENT), colour=theme.GREY)
 
@@ -37,15 +36,23 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     featured = centre_columns(fit, _MEASURES_BESIDE_CHART)
     gap = _FIRST_MEASURE + len(featured)
     right = gap + _CHART_COLUMNS
-    widths = [8, layout.name_width(fit.names), 10, 7, *[_WIDTH] * len(featured)]
+    widths = [
+        8,
+        max(layout.name_width(fit.names), 0 if featured else 42),
+        10,
+        7,
+        *[_WIDTH] * len(featured),
+    ]
     for place, measure in enumerate(featured, _FIRST_MEASURE):
         page.set_width(place, _WIDTH)
         theme.widen_for(page, place, measure.name, measure.format.width)
         widths[place - LEFT] = page.width(place)
-    title = f"{counted(fit.k, 'cluster')} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
-    layout.begin(page, [*widths, 2, *[_WIDTH] * _CHART_COLUMNS], title, finding(fit))
+    noun = "theme" if fit.space.text else "fuzzy cluster" if fit.has_free_centres else "cluster"
+    title = f"{counted(fit.k, noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
+    layout.begin(page, [*widths, 2, *[_WIDTH] * _CHART_COLUMNS], title, fit.finding)
+    centre = "weighted average" if fit.has_free_centres else _CENTRES[fit.settings.metric]
     top = layout.heading(
-        page, 3, f"Sizes, and the {_CENTRES[fit.settings.metric]} of each cluster (centroids)"
+        page, 3, "Sizes" + f", and the {centre} of each cluster (centroids)" * bool(featured)
     )
     chart = layout.chart_area(page, 3, gap + 1, right, _CHART_ROWS)
     row = max(_write_clusters(page, top, fit, featured), chart.bottom + 1) + 1
@@ -57,34 +64,9 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     if fit.k > 1 or len(featured) < len(fit.columns):
         row = write_matrices(page, row, gap, right, fit)
     page.hide_from(write_entries(page, row, right, fit))
-    _draw_rows(page, layout.chart_area(page, 3, gap + 1, right, _CHART_ROWS), projection)
+    draw_rows(page, layout.chart_area(page, 3, gap + 1, right, _CHART_ROWS), projection)
     if fit.k > 1:
         draw_bars(page, bars, gap, right, fit)
-
-
-def finding(fit: Clustering) -> str:
-    rows = int(fit.sizes.sum())
-    if fit.k == 1:
-        return f"With k = 1, there is one cluster of {counted(rows, 'row')}."
-    largest = int(np.argmax(fit.sizes))
-    sentence = (
-        f"The {rows:,} rows fall into {fit.k} clusters that explain "
-        f"{percent(fit.variance_explained)} of the variance."
-    )
-    shares = fit.variance_explained_by_column
-    leading = [
-        at
-        for at in np.argsort(-shares, kind="stable")[:2]
-        if shares[at] > shares.min() + _CLEAR_LEAD
-    ]
-    if leading:
-        sentence += (
-            f" They differ most in {listed([shortened(fit.columns[at], 60) for at in leading])}."
-        )
-    if (fit.sizes == fit.sizes[largest]).sum() == 1:
-        share = percent(fit.sizes[largest] / rows)
-        sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."
-    return sentence
 
 
 def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreColumn]) -> int:
@@ -99,10 +81,12 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
         replace(BODY, bold=True, indent=1, align="left"),
         replace(BODY, colour=theme.GREY, indent=1, align="left"),
     )
-    page.put_down(foot, LEFT, [None, None], BODY)
+    page.put_down(foot, LEFT, [None] * (1 + bool(columns)), BODY)
     page.put(foot, _NAME, "All rows", total)
     page.put(foot, _ROWS, rows, replace(figures(WHOLE), bold=True))
     page.put(foot, _SHARE, 1, replace(figures(share_format), bold=True))
+    if not columns:
+        return foot + 1
     page.put(foot + 1, _NAME, "Variance explained", quiet)
     for place in (_ROWS, _SHARE):
         page.put(foot + 1, place, None, quiet)
@@ -135,19 +119,23 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
     return foot + 2 + max(1, len(remarks))
 
 
-def _draw_rows(page: Page, area: Area, projection: Projection) -> None:
+def draw_rows(page: Page, area: Area, projection: Projection) -> None:
     fit = projection.fit
     rows = projection.sample(_MOST_DRAWN)
     places, centres = projection.of_rows(rows), projection.of_values(fit.centres)
     series = (fit.labels[rows] - 1) % theme.DISTINCT_LOOKS + 1
     blocks = [*(places[series == cluster] for cluster in look_groups(fit.k)), centres]
     plotted = [hidden_points(page, block) for block in blocks]
+    mesh = None
+    if isinstance(fit, MapClustering):
+        mesh = hidden_points(page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.shape)])
     total = int(fit.sizes.sum())
+    marks = "units" if mesh else "centroids"
     title = (
-        "Rows and centroids"
+        f"Rows and {marks}"
         if len(rows) == total
-        else f"Centroids, and a sample of {len(rows):,} of the {total:,} rows"
+        else f"{marks.capitalize()}, and a sample of {len(rows):,} of the {total:,} rows"
     )
     cluster_chart(
-        page, area, title, projection, np.vstack([places, centres]), plotted[:-1], plotted[-1]
+        page, area, title, projection, np.vstack([places, centres]), plotted[:-1], plotted[-1], mesh
     )

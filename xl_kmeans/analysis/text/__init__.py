@@ -1,0 +1,1 @@
+"""Texts as points, and their clusters as themes."""

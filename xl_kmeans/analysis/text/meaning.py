@@ -1,0 +1,121 @@
+"""Sentence embeddings from an ONNX model. Only the model is downloaded; no text leaves."""
+
+import json
+import math
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.threads import share
+from xl_kmeans.errors import InputError
+from xl_kmeans.method_settings import DEFAULT_ENCODER
+from xl_kmeans.progress import announce
+from xl_kmeans.wording import quoted
+
+_GRAPHS, _TOKENISER, _POOLING = (
+    ("onnx/model.onnx", "model.onnx"),
+    "tokenizer.json",
+    "1_Pooling/config.json",
+)
+_MOST_TOKENS, _BATCH, _BATCHES_A_REPORT = 256, 16, 16
+
+
+class _Encoder(NamedTuple):
+    tokeniser: Any
+    session: Any
+    takes_first_token: bool
+
+    def encode(self, tokens: list[list[int]]) -> Floats:
+        ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
+        mask = np.arange(ids.shape[1]) < np.array([[len(each)] for each in tokens])
+        ids[mask] = np.concatenate(tokens)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": mask.astype(np.int64),
+            "token_type_ids": 0 * ids,
+        }
+        wanted = {each.name: inputs[each.name] for each in self.session.get_inputs()}
+        states = self.session.run(None, wanted)[0].astype(np.float64)
+        if states.ndim == 3:
+            states = (
+                states[:, 0] if self.takes_first_token else np.einsum("bt,btd->bd", mask, states)
+            )
+        return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True))
+
+
+def encode(texts: list[str], model: str | None) -> Floats:
+    """(texts, dimensions), each of length 1."""
+    encoder = _load(model or os.environ.get("XL_KMEANS_MODEL") or DEFAULT_ENCODER)
+    # The cut spares tokenising what would only be dropped.
+    tidy = (text[: 20 * _MOST_TOKENS].encode(errors="replace").decode() for text in texts)
+    tokens = [list(encoder.tokeniser.encode(text).ids) or [0] for text in tidy]
+    order = sorted(range(len(texts)), key=lambda at: len(tokens[at]))
+    batches = [
+        [tokens[at] for at in order[first : first + _BATCH]]
+        for first in range(0, len(order), _BATCH)
+    ]
+    found: list[Floats] = []
+
+    def some(first: int, stop: int, offset: int) -> list[Floats]:
+        return list(map(encoder.encode, batches[offset + first : offset + stop]))
+
+    for offset in range(0, len(batches), _BATCHES_A_REPORT):
+        announce("Reading the meanings", offset / len(batches))
+        parts = share(some, min(_BATCHES_A_REPORT, len(batches) - offset), math.inf, offset)
+        found += [each for part in parts for each in part]
+    return np.vstack(found)[np.argsort(order)]
+
+
+@lru_cache(maxsize=1)
+def _load(model: str) -> _Encoder:
+    try:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+    except ImportError:
+        raise InputError(
+            "vectors=meaning needs the meaning extra. In the folder of xl-kmeans: pip "
+            'install ".[meaning]"'
+        ) from None
+    folder = Path(model).expanduser()
+    folder = folder if folder.is_dir() else _from_hub(model)
+    graph = next((folder / name for name in _GRAPHS if (folder / name).is_file()), None)
+    if graph is None or not (folder / _TOKENISER).is_file():
+        raise InputError(
+            f"The model {quoted(model)} needs {_TOKENISER} and {' or '.join(_GRAPHS)}."
+        )
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # our threads share out whole batches, which alters no digit
+    try:
+        tokeniser = Tokenizer.from_file(str(folder / _TOKENISER))
+        tokeniser.padding, tokeniser.truncation = None, Truncation(_MOST_TOKENS)
+        compiled = tokeniser.compile()
+        session = onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
+        pooling = (
+            json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).is_file() else {}
+        )
+    except Exception as fault:  # each library has its own
+        raise InputError(f"The model {quoted(model)} cannot be loaded: {fault}") from None
+    return _Encoder(compiled, session, bool(pooling.get("pooling_mode_cls_token")))
+
+
+def _from_hub(model: str) -> Path:
+    """A copy from an earlier download is used as it is, so that the answer stays the same."""
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        for graph in _GRAPHS:
+            kept = [try_to_load_from_cache(model, name) for name in (_TOKENISER, graph)]
+            if all(isinstance(each, str) for each in kept):
+                return Path(str(kept[0])).parent
+        announce(f"Downloading {model}")
+        return Path(snapshot_download(model, allow_patterns=[*_GRAPHS, _TOKENISER, _POOLING]))
+    except Exception as fault:  # of the hub, of the network or of the name
+        raise InputError(
+            f"model {quoted(model)} is no folder, and cannot be had from the model hub "
+            f"({type(fault).__name__}). Check its name and the connection, or give a folder."
+        ) from None

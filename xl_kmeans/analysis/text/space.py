@@ -1,0 +1,160 @@
+"""A table's texts as a Space, so that every method and sheet can work on them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Assignment
+from xl_kmeans.analysis.choosing.refits import quick_fit
+from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.space import Space, build_space
+from xl_kmeans.analysis.text.corpus import Corpus, Embedding
+from xl_kmeans.analysis.text.themes import Themes
+from xl_kmeans.engine.distance import nearest
+from xl_kmeans.engine.pairs import compare_pairs
+from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.method_settings import TextSettings
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.tables.measures import column_given, require_stored, select_measures
+from xl_kmeans.tables.prose import joined_texts, prose_columns, prose_table
+from xl_kmeans.tables.table import Table, distinct_names
+from xl_kmeans.wording import counted, listed
+
+_MOST_THEMES, _ROWS_FOR_THEMES, _STREAM = 30, 2_000, 62
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    table: Table
+    """As the user gave it."""
+    columns: list[int]
+    corpus: Corpus
+
+    @classmethod
+    def of(cls, table: Table, settings: TextSettings) -> "Documents":
+        if settings.columns is None:
+            named = {"classes": settings.classes, "weights": settings.weights}
+            taken = {
+                column_given(table, each, name)[1]
+                for name, each in named.items()
+                if isinstance(each, str | int)
+            }
+            columns = prose_columns(table, taken)
+        else:
+            found = (column for name in settings.columns for column in table.find(name, "columns"))
+            columns = list(dict.fromkeys(found))
+        return cls(table, columns, Corpus(_texts(table, columns), settings))
+
+    @property
+    def names(self) -> list[str]:
+        return [self.table.names[column] for column in self.columns]
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """What a Space of texts knows beyond its points."""
+
+    documents: Documents
+    embedding: Embedding
+
+    def themes(self, fit: Assignment) -> Themes:
+        return Themes(fit, self.embedding)
+
+    def new_rows(self, new_texts: Any) -> Table:
+        """Their columns are matched by name, or else are found as any texts are."""
+        table = prose_table([new_texts] if isinstance(new_texts, str) else new_texts)
+        columns = [at for at in map(table.named, self.documents.names) if at is not None]
+        if not (columns and table.has_header):
+            columns = (
+                list(range(len(table.names)))
+                if len(table.names) == 1
+                else prose_columns(table, set())
+            )
+        texts = _texts(table, columns)
+        vectors = self.embedding.of_new(texts)[0]
+        return _with_vectors(table, vectors, texts, self.documents.table.names)
+
+
+def text_space(
+    table: Table, k: int | None, settings: TextSettings, documents: Documents | None = None
+) -> Space:
+    documents = documents or Documents.of(table, settings)
+    corpus = documents.corpus
+    embedding = corpus.embedding(settings.dimensions or dimensions_for(k), settings.reduce)
+    blank = np.full((1, embedding.vectors.shape[1]), np.nan)
+    vectors = np.vstack([embedding.vectors, blank])[corpus.place_of_row]
+    extended = _with_vectors(table, vectors, corpus.texts, table.names)
+    if len(table.names) > 1 and settings.columns is None:
+        extended.notes.insert(0, f"Read the text in {listed(documents.names)}.")
+    plain = Settings(tuple(extended.names[len(table.names) :]), "none", weights=settings.weights)
+    space = build_space(extended, select_measures(extended, plain), plain)
+    return replace(space, text=Text(documents, embedding))
+
+
+def themes_in(space: Space, settings: Settings) -> int:
+    """Themes shade into each other, with no gaps for choose_k to find, so silhouettes choose."""
+    stream = new_stream(settings.seed, _STREAM)
+    sample = Sample.of(space).thinned(_ROWS_FOR_THEMES, stream)
+    points, scores = sample.points, {1: -1.0}
+    most = min(_MOST_THEMES, len(points), max(2, math.ceil(math.sqrt(sample.rows))))
+    for k in range(2, most + 1):
+        labels = np.unique(
+            nearest(points, quick_fit(points, k, stream).centres), return_inverse=True
+        )[1]
+        found = compare_pairs(points, labels.astype(np.uint32), sample.copies).silhouettes
+        scores[k] = float(np.average(np.nan_to_num(found), weights=points.weights))
+    best = max(scores.values())
+    k = next(k for k, score in scores.items() if score >= best - 0.05 * abs(best))
+    space.notes.append(
+        f"k = {k} was chosen: of those up to {most}, the smallest with nearly the best silhouette."
+    )
+    return k
+
+
+def dimensions_for(k: int | None) -> int:
+    return 40 if k is None else int(np.clip(round(1.6 * k), 20, 150))
+
+
+def _texts(table: Table, columns: list[int]) -> list[str]:
+    for column in columns:
+        require_stored(table, column)
+    return joined_texts(table, columns)
+
+
+def _with_vectors(table: Table, vectors: Any, texts: list[str], beside: list[str]) -> Table:
+    """With a further column for each dimension, whose names do not clash with those beside."""
+    count, notes = vectors.shape[1], list(table.notes)
+    wanted = [*beside, *(f"Text dimension {at + 1}" for at in range(count))]
+    is_blank = np.isnan(vectors[:, 0])
+    is_empty = np.array([not text for text in texts], bool)
+    is_data = True if table.not_data is None else ~table.not_data
+    remarks = (
+        (is_empty & is_data, "Left out {} with no text: row {}."),
+        (is_blank & ~is_empty, "Left out {} of only common or ignored words: row {}."),
+        (
+            ~is_blank & ~vectors.any(axis=1),
+            "The cluster says little about {} whose words are rare or new: row {}.",
+        ),
+    )
+    notes += [_about(table, rows, remark) for rows, remark in remarks if rows.any()]
+    last = table.sheet_column(len(table.names) - 1)
+    return replace(
+        table,
+        names=[*table.names, *distinct_names(wanted, range(len(wanted)))[len(beside) :]],
+        numbers=np.hstack([table.numbers, vectors]),
+        sheet_columns=np.array(
+            [*map(table.sheet_column, range(len(table.names))), *range(last + 1, last + 1 + count)]
+        ),
+        not_data=is_blank,
+        notes=notes,
+        derived=count,
+    )
+
+
+def _about(table: Table, marked: Mask, remark: str) -> str:
+    rows = np.flatnonzero(marked)
+    numbers = [str(table.row_number(row)) for row in rows[:12]]
+    return remark.format(counted(len(rows), "row"), listed(numbers, total=len(rows)))

@@ -1,0 +1,128 @@
+"""Counts the terms of texts. A term is a word's stem, and is shown in its commonest spelling."""
+
+from collections import defaultdict
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import Stemmer
+from scipy import sparse
+
+from xl_kmeans.analysis.text.boilerplate import Boilerplate
+from xl_kmeans.analysis.text.stop_words import STOP_WORDS
+from xl_kmeans.analysis.text.words import bare, words_in
+from xl_kmeans.method_settings import LANGUAGES
+
+Matrix = Any
+"""Sparse, with a row for each text."""
+
+_SIGNS_OF_A_LANGUAGE = 3
+
+
+class Vocabulary:
+    def __init__(self, texts: list[str], language: str, stop_words: tuple[str, ...]) -> None:
+        phrases = [list(map(bare, words_in(each))) for each in stop_words]
+        self._phrases: dict[str, list[list[str]]] = defaultdict(list)
+        for phrase in sorted((each for each in phrases if len(each) > 1), key=len, reverse=True):
+            self._phrases[phrase[0]].append(phrase)
+        self._boilerplate = Boilerplate()
+        words, counts = self._word_counts(texts)
+        self._is_auto = language == "auto"
+        self.language = _commonest_language(words, counts) if self._is_auto else language
+        self._ignored = set(self._stems([each[0] for each in phrases if len(each) == 1]))
+        counts, stems = self._without_stop_words(words, counts)
+        uses = counts.sum(axis=0)
+        spellings: dict[str, str] = {}
+        for at in sorted(np.flatnonzero(uses).tolist(), key=lambda at: (-uses[at], words[at])):
+            spellings.setdefault(stems[at], words[at])
+        self._places = {stem: at for at, stem in enumerate(sorted(spellings))}
+        self.terms = [spellings[stem] for stem in self._places]
+        self.counts = self._by_term(counts, stems)
+
+    def count(self, texts: list[str]) -> tuple[Matrix, Any]:
+        """The known terms of other texts, and which of those texts have any word that counts."""
+        counts, stems = self._without_stop_words(*self._word_counts(texts))
+        return self._by_term(counts, stems), np.diff(counts.indptr) > 0
+
+    def without_own_stop_words(self, text: str) -> str:
+        """For a sentence model, which needs the common words. A text with none is unchanged."""
+        if not (self._ignored or self._phrases):
+            return text
+        every = words_in(text)
+        words = self._without_phrases(every)
+        words = [
+            word
+            for word, stem in zip(words, self._stems(words), strict=True)
+            if stem not in self._ignored
+        ]
+        return text if len(words) == len(every) else " ".join(words)
+
+    def _word_counts(self, texts: list[str]) -> tuple[list[str], Matrix]:
+        places: dict[str, int] = defaultdict(count().__next__)
+        rows = [
+            np.fromiter(map(places.__getitem__, words), np.int32, len(words))
+            for words in map(self._without_phrases, map(words_in, texts))
+        ]
+        tokens = np.concatenate([*rows, np.zeros(0, np.int32)])
+        owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.intp))
+        kept = ~self._boilerplate.find(list(places), tokens, owners)
+        entries = np.ones(kept.sum()), (owners[kept], tokens[kept])
+        return list(places), sparse.csr_array(entries, shape=(len(texts), len(places)))
+
+    def _without_phrases(self, words: list[str]) -> list[str]:
+        if not self._phrases:
+            return words
+        plain, dropped = list(map(bare, words)), set[int]()
+        for at, word in enumerate(plain):
+            for phrase in self._phrases.get(word, ()):
+                if plain[at : at + len(phrase)] == phrase:
+                    dropped.update(range(at, at + len(phrase)))
+        return [word for at, word in enumerate(words) if at not in dropped]
+
+    def _without_stop_words(self, words: list[str], counts: Matrix) -> tuple[Matrix, list[str]]:
+        """A text that is plainly in another language loses the common words of that one instead."""
+        stems, common = self._stems(words), _common_in(words)
+        is_ignored = [stem in self._ignored or (stem.isdigit() and len(stem) < 3) for stem in stems]
+        rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+        is_stop = np.array(is_ignored, bool)[counts.indices]
+        if self.language != "none":
+            own = np.full(counts.shape[0], LANGUAGES.index(self.language))
+            if self._is_auto:
+                signs = counts.sign() @ common.astype(np.float64)
+                is_other = signs.max(axis=1) >= np.maximum(
+                    _SIGNS_OF_A_LANGUAGE, 2 * signs[:, own[:1]].ravel()
+                )
+                own[is_other] = signs.argmax(axis=1)[is_other]
+            is_stop |= common[counts.indices, own[rows]]
+        counts.data[is_stop] = 0
+        counts.eliminate_zeros()
+        return counts, stems
+
+    def _stems(self, words: list[str]) -> list[str]:
+        plain = list(map(bare, words))
+        return (
+            plain if self.language == "none" else Stemmer.Stemmer(self.language, 0).stemWords(plain)
+        )
+
+    def _by_term(self, counts: Matrix, stems: list[str]) -> Matrix:
+        places = np.array([self._places.get(stem, -1) for stem in stems], np.int64)
+        known = np.flatnonzero(places >= 0)
+        shape = len(stems), len(self._places)
+        merged = counts @ sparse.csr_array((np.ones(len(known)), (known, places[known])), shape)
+        merged.sort_indices()
+        return merged
+
+
+def _common_in(words: list[str]) -> Any:
+    """(words, languages)"""
+    plain = list(map(bare, words))
+    found = chain.from_iterable(map(STOP_WORDS[name].__contains__, plain) for name in LANGUAGES)
+    return np.fromiter(found, bool).reshape(len(LANGUAGES), len(words)).T
+
+
+def _commonest_language(words: list[str], counts: Matrix) -> str:
+    """English, unless another is clear. Single letters, such as the C of C++, prove nothing."""
+    uses = counts.sum(axis=0) * (np.fromiter(map(len, words), int) > 1)
+    signs = uses @ _common_in(words)
+    is_clear = signs.max() >= max(_SIGNS_OF_A_LANGUAGE, 0.05 * uses.sum())
+    return LANGUAGES[int(np.argmax(signs)) if is_clear else 0]

@@ -1,0 +1,178 @@
+"""Clusters a table with each setting of a sweep, measures each result, and picks the best."""
+
+import math
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from xl_kmeans.analysis.choosing.choice import silhouette_and_dunn
+from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.fitting import PLAIN_KINDS, Kinds, fit_table
+from xl_kmeans.analysis.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.kmeans import space_of
+from xl_kmeans.analysis.space import Space
+from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.validity import Spread
+from xl_kmeans.errors import InputError
+from xl_kmeans.method_settings import TextSettings
+from xl_kmeans.progress import announce, watched_by
+from xl_kmeans.sweeps import SWEPT, Run, Sweep
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_PAIRED, _STREAM = 5_000, 63
+_TIDY_MAP, _ROWS_A_UNIT = 0.15, 5
+_RAND, _PURITY, _SILHOUETTE, _XIE_BENI = "Adjusted Rand", "Purity", "Silhouette", "Xie-Beni"
+_QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
+
+
+class Tuning:
+    def __init__(self, table: Table, sweep: Sweep, kinds: Kinds = PLAIN_KINDS) -> None:
+        self._table, self._kinds, self.is_text = table, kinds, sweep.is_text
+        self._spaces: dict[Any, Space] = {}
+        self._documents: Any = None
+        widest = max(sweep.runs, key=lambda run: run.value("dimensions") or run.k or 0)
+        self.space = self._space_for(widest)
+        """Where every run's silhouette is measured, since fewer dimensions would flatter it."""
+        self._sample = Sample.of(self.space).thinned(
+            _MOST_PAIRED, new_stream(widest.settings.seed, _STREAM)
+        )
+        self.notes = list(self.space.notes)
+        self.runs, self.indices, self._is_sound = (
+            list[Run](),
+            list[dict[str, float]](),
+            list[bool](),
+        )
+        faults = []
+        for number, run in enumerate(sweep.runs):
+            announce("Trying each setting", number / len(sweep.runs))
+            try:
+                with watched_by(lambda _stage, _fraction: None):
+                    self._add(run, self._fit(run))
+            except InputError as fault:
+                faults.append(fault)
+        if not self.runs:
+            raise faults[0]
+        if faults:
+            self.notes.append(f"Left out {counted(len(faults), 'run')} that failed. {faults[0]}")
+        if self._sample.rows < len(self.space.measures.values):
+            self.notes.append(f"The indices use a seeded sample of {self._sample.rows:,} rows.")
+        self.varied = Sweep(self.runs, sweep.is_text).varied or ["k"]
+        self.best_place, self.judge, self._why = self._pick()
+        self.fit = self._fit(self.runs[self.best_place])
+        """The result with the best settings."""
+
+    def __repr__(self) -> str:
+        return f"<Tuning: {self.best}>"
+
+    @property
+    def best(self) -> dict[str, Any]:
+        values = {name: self.runs[self.best_place].value(name) for name in SWEPT}
+        return {name: value for name, value in values.items() if value is not None}
+
+    @property
+    def reason(self) -> str:
+        best = "; ".join(
+            f"{name}={value}" for name, value in self.best.items() if name in self.varied
+        )
+        score = self.indices[self.best_place][self.judge]
+        return (
+            f"Of {counted(len(self.runs), 'run')}, the best is {best or 'the first'}. It has "
+            f"{self._why} ({score:.3g})."
+        )
+
+    @property
+    def index_names(self) -> list[str]:
+        """The one that decides comes first."""
+        return list(dict.fromkeys([self.judge, *(name for each in self.indices for name in each)]))
+
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        return {
+            **{name: [run.value(name) for run in self.runs] for name in self.varied},
+            **{
+                name: [each.get(name, math.nan) for each in self.indices]
+                for name in self.index_names
+            },
+            "Verdict": [
+                "Best" if at == self.best_place else "" if is_sound else "Collapsed"
+                for at, is_sound in enumerate(self._is_sound)
+            ],
+        }
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.columns)
+
+    def _space_for(self, run: Run) -> Space:
+        if not self.is_text:
+            return self._spaces.get(None) or self._spaces.setdefault(
+                None, space_of(self._table, run.settings)
+            )
+        from xl_kmeans.analysis.text.space import Documents, dimensions_for, text_space
+
+        settings = cast(TextSettings, run.settings)
+        self._documents = self._documents or Documents.of(self._table, settings)
+        k = math.prod(settings.shape_for(run.k)) if settings.method == "som" else run.k
+        key = settings.dimensions or dimensions_for(k), settings.reduce
+        if key not in self._spaces:  # only the latest is kept, for the sake of memory
+            self._spaces = {key: text_space(self._table, k, settings, self._documents)}
+        return self._spaces[key]
+
+    def _fit(self, run: Run) -> Clustering:
+        return fit_table(self._table, run.k, run.settings, self._kinds, self._space_for(run))
+
+    def _add(self, run: Run, fit: Clustering) -> None:
+        sample, found = self._sample, dict(fit.comparison.scores if fit.comparison else {})
+        labels = fit.labels[self.space.row_of_point[sample.places]]
+        found[_SILHOUETTE] = silhouette_and_dunn(sample, labels)[0]
+        if run.settings.algorithm == "kmeans":
+            _, firsts, members = np.unique(labels, return_index=True, return_inverse=True)
+            points, anchors = sample.points, sample.points.values[firsts]
+            spread = Spread.of(points, members.astype(np.uint32), anchors)
+            total = Spread.of(points, np.zeros(len(points), np.uint32), anchors[:1]).squares
+            found["Calinski-Harabasz"] = spread.calinski_harabasz(total, sample.rows)
+            found["Davies-Bouldin"] = spread.davies_bouldin()
+        self.runs.append(run)
+        self.indices.append(found | {each.name: each.value for each in fit.indices})
+        self._is_sound.append(not (isinstance(fit, FuzzyClustering) and fit.has_collapsed))
+
+    def _pick(self) -> tuple[int, str, str]:
+        """A run's place, the index that chose it, and why."""
+        first, varied = self.indices[0], set(self.varied)
+        allowed = self._is_sound if any(self._is_sound) else [True] * len(self.runs)
+        name, sign, why = _SILHOUETTE, 1, "the highest silhouette"
+        if _PURITY in first:
+            name, why = _PURITY, "the highest purity"
+            if varied & {"k", "shape"}:  # more clusters always raise purity
+                name, why = _RAND, "the best match with the known classes, by adjusted Rand"
+        elif _XIE_BENI in first and not varied & {"dimensions", "m"}:  # it falls as m grows
+            name, sign, why = _XIE_BENI, -1, "the lowest Xie-Beni index"
+        elif _TOPOGRAPHIC in first and "dimensions" not in varied:
+            rows = len(self.space.measures.values)
+            units = (
+                math.prod(cast(TextSettings, run.settings).shape_for(run.k)) for run in self.runs
+            )
+            allowed = [
+                each[_TOPOGRAPHIC] <= _TIDY_MAP and rows >= _ROWS_A_UNIT * count
+                for each, count in zip(self.indices, units, strict=True)
+            ]
+            name, sign = _QUANTISATION, -1
+            why = (
+                f"the lowest quantisation error of the maps with a topographic error of at most "
+                f"{_TIDY_MAP} and {_ROWS_A_UNIT} or more rows a unit"
+            )
+            if not any(allowed):
+                allowed, name, why = (
+                    [True] * len(allowed),
+                    _TOPOGRAPHIC,
+                    "the lowest topographic error",
+                )
+        scores = np.array([sign * each[name] for each in self.indices]).round(9)
+        return int(np.argmax(np.where(allowed & np.isfinite(scores), scores, -np.inf))), name, why

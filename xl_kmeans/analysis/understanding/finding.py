@@ -1,0 +1,42 @@
+"""A clustering in a sentence or two."""
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Assignment
+from xl_kmeans.wording import counted, listed, percent, shortened
+
+# A column is singled out only if this much more of its variance is explained than of another's.
+_CLEAR_LEAD = 0.1
+
+
+def finding(fit: Assignment) -> str:
+    rows = int(fit.sizes.sum())
+    if fit.k == 1:
+        return f"With k = 1, there is one cluster of {counted(rows, 'row')}."
+    largest = int(np.argmax(fit.sizes))
+    sentence = (
+        f"The {rows:,} rows fall into {fit.k} clusters that explain "
+        f"{percent(fit.variance_explained)} of the variance."
+    )
+    shares = fit.variance_explained_by_column
+    leading = [
+        at
+        for at in np.argsort(-shares, kind="stable")[:2]
+        if shares[at] > shares.min() + _CLEAR_LEAD
+    ]
+    if leading:
+        sentence += (
+            f" They differ most in {listed([shortened(fit.columns[at], 60) for at in leading])}."
+        )
+    if (fit.sizes == fit.sizes[largest]).sum() == 1:
+        share = percent(fit.sizes[largest] / rows)
+        sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."
+    return sentence
+
+
+def finding_on_text(fit: Assignment, names: list[str]) -> str:
+    rows, largest = int(fit.sizes.sum()), int(np.argmax(fit.sizes))
+    return (
+        f"The {counted(rows, 'text')} fall into {counted(fit.k, 'theme')}. The largest is "
+        f'"{names[largest]}", with {percent(fit.sizes[largest] / rows)} of them.'
+    )

@@ -1,0 +1,73 @@
+"""For each of some sparse rows, the few among others with which it has the largest dot product."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xl_kmeans.engine.compiled import Floats, kernel
+from xl_kmeans.engine.threads import share
+
+Places = NDArray[np.int64]
+
+
+class Lists(NamedTuple):
+    """A sparse matrix, row after row."""
+
+    bounds: Places
+    places: Places
+    values: Floats
+
+    @classmethod
+    def heaviest(cls, matrix: Any, most: int) -> "Lists":
+        """Only so many entries of each row. That bounds the work, and loses the least."""
+        counts = np.diff(matrix.indptr).astype(np.int64)
+        kept: Any = slice(None)
+        if counts.max(initial=0) > most:
+            order = np.lexsort((-matrix.data, np.repeat(np.arange(len(counts)), counts)))
+            kept = order[np.arange(len(order)) - np.repeat(matrix.indptr[:-1], counts) < most]
+        bounds = np.append(0, np.cumsum(np.minimum(counts, most)))
+        return cls(bounds, matrix.indices[kept].astype(np.int64), matrix.data[kept])
+
+
+def most_alike(
+    rows: Lists, columns: Lists, others: int, count: int, are_same: bool
+) -> tuple[Places, Floats]:
+    """columns has the others by column. Gives (rows, count) places and products, or zeros."""
+    shape = len(rows.bounds) - 1, count
+    places, products = np.zeros(shape, np.int64), np.zeros(shape)
+    work = 4 * np.diff(columns.bounds)[rows.places].sum()
+    share(_rank_rows, shape[0], work, rows, columns, others, are_same, places, products)
+    return places, products
+
+
+@kernel
+def _rank_rows(
+    first: int,
+    stop: int,
+    rows: Lists,
+    columns: Lists,
+    others: int,
+    are_same: bool,
+    places: Places,
+    products: Floats,
+) -> None:
+    sums, touched = np.zeros(others), np.empty(others + 1, np.int64)
+    for row in range(first, stop):
+        count = 0
+        for entry in range(rows.bounds[row], rows.bounds[row + 1]):
+            column, value = rows.places[entry], rows.values[entry]
+            for at in range(columns.bounds[column], columns.bounds[column + 1]):
+                other = columns.places[at]
+                touched[count] = other
+                count += sums[other] == 0
+                sums[other] += value * columns.values[at]
+        best, owners = products[row], places[row]
+        for other in touched[:count]:
+            product, at = sums[other], len(best) - 1
+            sums[other] = 0.0
+            if product > best[at] and not (are_same and other == row):
+                while at and product > best[at - 1]:
+                    best[at], owners[at] = best[at - 1], owners[at - 1]
+                    at -= 1
+                best[at], owners[at] = product, other
