@@ -23,6 +23,8 @@ PARTS = (
     "formulas",
     "server",
     "choosing",
+    "methods",
+    "text",
 )
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import xl_kmeans as xk
 from tests.support.packages import sheet_names
-from tests.support.samples import customer_book, customer_labels, write_book
+from tests.support.samples import customer_book, customer_labels, tickets, write_book
 from xl_kmeans.progress import watched_by
 
 
@@ -98,6 +98,31 @@ def test_trust_predict_and_refit(folder):
         folder, "predict", "new.csv", "--model", "result.xlsx", "-o", "result.xlsx", "--force"
     )
     assert kept.returncode == 2 and xk.load_model(folder / "result.xlsx").k == 3
+
+
+def test_fuzzy_som_and_tune(folder):
+    fuzzy, som, tuned = (
+        json.loads(run(folder, command, "book.xlsx", "--json", *flags.split()).stdout)
+        for command, flags in (
+            ("fuzzy", "-k 3 --m 1.5"),
+            ("som", "--shape 2x3"),
+            ("tune", "-k 2:5"),
+        )
+    )
+    assert (fuzzy["labels"], fuzzy["m"], len(fuzzy["memberships"])) == (customer_labels(), 1.5, 30)
+    expected = xk.som(xk.read_table(folder / "book.xlsx"), (2, 3))
+    assert (som["shape"], som["quantization_error"]) == ([2, 3], expected.quantization_error)
+    assert tuned["best"] == {"method": "kmeans", "k": 3}
+
+
+def test_text(folder):
+    (folder / "tickets.txt").write_text("\n".join(["Ticket", "Hi", *tickets()]))
+    (folder / "new.csv").write_text("Ticket\nmy password is locked\nlost parcel\n")
+    flags = "-k", "3", "--similar", "3", "--new", "new.csv", "--stop-words", "hi", "--json"
+    found = json.loads(run(folder, "text", "tickets.txt", *flags).stdout)
+    assert found["labels"] == [0, *xk.cluster_text(tickets(), 3).labels]
+    assert found["new"]["labels"] == found["labels"][2:4]
+    assert [each["row"] % 3 for each in found["similar"]] == [0] * 5
 
 
 def test_demo(tmp_path):

@@ -30,7 +30,9 @@ class Run(NamedTuple):
         if name in ("k", "method"):
             return self.k if name == "k" else self.settings.algorithm
         value = self.settings.in_use().get(name)
-        return "{}x{}".format(*value) if name == "shape" and value else value
+        if name == "shape" and value:
+            return "{}x{}".format(*value)
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Sweep(NamedTuple):

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ import xl_kmeans as xk
 from tests.support import calc_engine
 from tests.support.marks import MARKS, TRACES
 from tests.support.packages import cells
-from tests.support.samples import HEADER, blobs, customer_labels, customers, write_book
+from tests.support.samples import HEADER, blobs, customer_labels, customers, tickets, write_book
 from xl_kmeans.excel import macros, udfs
 from xl_kmeans.excel.buttons import press
 from xl_kmeans.excel.live_book import bring_to_front
@@ -108,6 +109,31 @@ def test_a_model_in_another_open_workbook(opened, app, tmp_path):
     assert pressed("score", "[earlier.xlsx]Cluster model") == "+"
     scores = macros.score(book, earlier.sheets["Cluster model"], sheet="Data")
     assert scores.labels.tolist() == labels_on(book.sheets["Scored rows"]) == customer_labels()
+
+
+def test_the_fuzzy_map_and_tune_buttons(opened):
+    book = opened()
+    for action, answer in (("fuzzy", "3; m=1.5"), ("som", "2 x 3; epochs=5"), ("tune", "k=2:4")):
+        bring_to_front(book.sheets["Data"])
+        assert "Columns: Age and Income" in pressed("ask", action)
+        assert pressed(action, answer) == "+"
+    assert labels_on(book.sheets["Rows"]) == customer_labels()
+    assert book.sheets["Summary 2"].range("B1").raw_value == "A 2 x 3 map of book.xlsx"
+    assert "the best is k=3" in book.sheets["Cluster tuning"].range("B2").raw_value
+    macros.play(book.sheets["Animation 2"], seconds=0)
+    assert book.sheets["Animation 2"].range("B4").raw_value.startswith("Epoch 5")
+
+
+@pytest.mark.parametrize("selected", ["B4", "B1:B46"])
+def test_the_text_buttons(opened, selected):
+    book = opened([["Id", "Ticket"], *enumerate(tickets(), 500)], selected)
+    assert "has 45 rows.\nColumns: Ticket\n" in pressed("ask", "text")
+    if selected == "B4":
+        rows = re.findall(r"Row (\d+)", pressed("similar", "3"))
+        assert [int(row) - 2 for row in rows] == xk.cluster_text(tickets(), 3).similar(2)
+    assert pressed("text", "3; stop_words=help, refund") == "+"
+    expected = xk.cluster_text(tickets(), 3, stop_words=["help", "refund"]).labels
+    assert labels_on(book.sheets["Rows"]) == expected.tolist()
 
 
 def names(book):

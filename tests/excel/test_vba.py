@@ -154,7 +154,17 @@ def test_a_button_asks_until_the_answer_works_and_remembers_it(excel, server):
 
 @pytest.mark.parametrize(
     ("macro", "action"),
-    [("Grade", "grade"), ("Check", "trust"), ("Score", "score"), ("Refit", "refit")],
+    [
+        ("Grade", "grade"),
+        ("Check", "trust"),
+        ("Score", "score"),
+        ("Refit", "refit"),
+        ("Fuzzy", "fuzzy"),
+        ("Map", "som"),
+        ("Text", "text"),
+        ("Similar", "similar"),
+        ("Tune", "tune"),
+    ],
 )
 def test_each_question_is_for_its_own_action(excel, server, macro, action):
     server.replies = ["+Suggested\nWhich?\nOne", "+"]

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import wine
 from tests.support.marks import MARKS
-from tests.support.samples import HEADER, customer_labels, customers
+from tests.support.samples import HEADER, customer_labels, customers, tickets
 from xl_kmeans.excel import udfs
 from xl_kmeans.functions import FUNCTIONS
 
@@ -72,6 +72,7 @@ def test_install_compiles_everything_and_doctor_gets_an_answer(windows, installe
 
 
 def test_every_function_answers_as_it_does_here(windows, installed, tmp_path):
+    texts = [["Ticket"], *([each] for each in tickets())]
     fit = [TABLE, 3.0, "", "", "seed=2"]
     arguments = {name: [*fit, "A1:D31;;;;;"] for name in FUNCTIONS}
     arguments |= {
@@ -82,6 +83,12 @@ def test_every_function_answers_as_it_does_here(windows, installed, tmp_path):
         "KMEANS_CUTOFFS": [TABLE, 3.0, "columns=Age", "A1:D31;;;"],
         "KMEANS_SCORE": [TABLE[:4], udfs.KMEANS_MODEL(TABLE, 3), "F1:I4;;"],
         "KMEANS_COMPARE": [[[1.0], [1.0], [2.0]], [["a"], ["b"], ["b"]], ";;"],
+        "KMEANS_FUZZY": [TABLE, 3.0, 1.5, "", "A1:D31;;;;"],
+        "KMEANS_SOM": [TABLE, 2.0, 3.0, "training=online", "A1:D31;;;;"],
+        "KMEANS_TUNE": [TABLE, "k=2:4", "A1:D31;;"],
+        "KMEANS_TEXT": [texts, 3.0, "", "", ";;;;"],
+        "KMEANS_SIMILAR": [texts, "lost parcel", 2.0, 3.0, "", "", ";;;;;;"],
+        "KMEANS_TEXT_PREDICT": [texts[1:4], texts, 3.0, "", "", ";;;;;"],
         "KMEANS_SAMPLE": [20.0, "", 0.5, "", ";;;;"],
     }
     answers = call(windows, tmp_path, [["udfs", *pair] for pair in arguments.items()])

@@ -5,7 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 
 from xl_kmeans.functions import FUNCTIONS
+from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.settings import Settings
+from xl_kmeans.sweeps import SWEPT
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -15,6 +17,10 @@ def generated_pages():
     arguments = {each.name: each.help for f in FUNCTIONS.values() for each in f.parameters}
     tables = {
         "settings.md": {"Setting": map(_setting, fields(Settings))},
+        "fuzzy.md": {"Setting": _own_settings(FuzzySettings, Settings)},
+        "maps.md": {"Setting": _own_settings(MapSettings, Settings)},
+        "text.md": {"Setting": _own_settings(TextSettings, FuzzySettings, MapSettings)},
+        "tuning.md": {"Setting": ([f"`{name}`", hint] for name, hint in SWEPT.items())},
         "functions.md": {
             "Function": ([f"`{each.usage}`", each.help] for each in FUNCTIONS.values()),
             "Argument": ([f"`{name}`", meaning] for name, meaning in arguments.items()),
@@ -25,6 +31,11 @@ def generated_pages():
         for title, rows in by_title.items():
             page = _with_rows(page, title, rows)
         yield ROOT / "docs" / name, page
+
+
+def _own_settings(kind, *bases):
+    inherited = [each for base in bases for each in fields(base)]
+    return (_setting(each) for each in kind.declared() if each not in inherited)
 
 
 def _setting(setting):

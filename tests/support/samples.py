@@ -69,3 +69,17 @@ def noise(seed):
     if seed % 2:
         return random.uniform(size=shape)
     return random.normal(size=shape) @ random.normal(size=(shape[1], shape[1]))
+
+
+_TOPICS = (
+    "invoice refund charged payment card billing overcharged",
+    "password login account locked reset signin username",
+    "parcel delivery courier late tracking lost shipping",
+)
+
+
+def tickets(count=45, seed=0):
+    """Short texts. Text i is on topic i % 3."""
+    random = np.random.default_rng(seed)
+    words = (random.choice(_TOPICS[at % 3].split(), 4, replace=False) for at in range(count))
+    return ["Please help, my {} and the {} is {} with {}".format(*each) for each in words]

@@ -28,3 +28,10 @@ def finds_every_cluster(centres, truth):
     """Each true centre is the nearest of exactly one found centre, and the other way round."""
     gaps = np.square(centres[:, None] - truth).sum(axis=2)
     return len(set(gaps.argmin(axis=0))) == len(set(gaps.argmin(axis=1))) == len(truth)
+
+
+def english_courses():
+    """Their titles; their titles, summaries and descriptions joined; and their subjects."""
+    table = pd.read_csv(SHARED / "data" / "edx_courses.csv").query("language == 'English'")
+    parts = table[["title", "summary", "course_description"]].fillna("").to_numpy()
+    return table["title"].tolist(), list(map(" ".join, parts)), table["subject"].tolist()

@@ -99,6 +99,8 @@ def _are_even(start: str, delimiter: str) -> bool:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
     rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
     widths = [len(row) for row in islice(rows, 5 * _SAMPLE_LINES) if row]
+    if 10 * start.count(f"{delimiter} ") > 9 * start.count(delimiter):  # as in sentences
+        return len(set(widths)) == 1
     usual = max(widths, key=widths.count, default=1)
     return (
         usual > 1

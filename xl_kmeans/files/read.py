@@ -87,7 +87,11 @@ def find_table(book: Sheets, sheet: str | None, cells: str | None, is_prose: boo
         return _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
     if cells and (sheet or "!" in cells or parse_area(cells) is None):
         return _from_range(book, sheet, cells).as_prose()
-    names = _users_sheets(book) if sheet is None else [book.sheet_called(sheet)]
+    names = (
+        (_users_sheets(book) or _earlier_rows(book))
+        if sheet is None
+        else [book.sheet_called(sheet)]
+    )
     area = parse_area(cells) if cells else WHOLE_SHEET
     grids = {name: book.grid(name, area or WHOLE_SHEET) for name in names}
     name = max(grids, key=lambda name: text_amounts(grids[name]).sum(), default="")
@@ -143,12 +147,16 @@ def _users_sheets(book: Sheets) -> list[str]:
     return [name for name in book.visible_sheets if name not in earlier and not is_report(name)]
 
 
+def _earlier_rows(book: Sheets) -> list[str]:
+    """The first run's copy of its data, which is all that a separate workbook of results has."""
+    return [run.rows for run in earlier_results(book.sheets) if run.rows in book.sheets][:1]
+
+
 def _from_sheets(book: Sheets, sheet: str | None) -> Found:
     if sheet is not None:
         choices = [[book.sheet_called(sheet)]]
     else:
-        earlier_rows = [run.rows for run in earlier_results(book.sheets) if run.rows in book.sheets]
-        choices = [_users_sheets(book), earlier_rows[:1]]
+        choices = [_users_sheets(book), _earlier_rows(book)]
     for sheets in choices:
         best, others = None, []
         # Data comes before the summaries made from it, but after a cover sheet's few numbers.

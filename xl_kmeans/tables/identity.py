@@ -66,4 +66,9 @@ def identities(table: Table) -> list[Identity]:
 def names_of_rows(table: Table, rows: list[int]) -> list[str]:
     """For a reader, who would rather have a name than a code; "" where there is neither."""
     found = sorted(identities(table), key=lambda e: e.column not in (None, *table.mixed))
-    return [shortened(found[0].of_row(row), 24) if found else "" for row in rows]
+    return [_short(found[0].of_row(row)) if found else "" for row in rows]
+
+
+def _short(name: str) -> str:
+    """Codes tend to differ at their ends, and titles at their starts."""
+    return shortened(name, 28, tail=0 if " " in name else None)

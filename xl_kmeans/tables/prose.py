@@ -13,6 +13,7 @@ from xl_kmeans.tables.cells import Kind, Positions
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import Layout
+from xl_kmeans.tables.roles import result_columns
 from xl_kmeans.tables.table import Table, tidy_name
 
 _HEADER = re.compile(
@@ -107,7 +108,7 @@ def text_amounts(grid: Grid) -> Positions:
 
 def prose_columns(table: Table, taken: set[int]) -> list[int]:
     """Those of several words that seldom repeat; or else the one with the most words."""
-    lengths, varied = {}, set()
+    lengths, varied, taken = {}, set(), taken | set(result_columns(table.names))
     for column, mixed in table.mixed.items():
         texts = list(map(str, mixed.cells[mixed.kinds == Kind.TEXT]))
         if column not in taken and texts and mixed.holds_mostly(Kind.TEXT):

@@ -86,14 +86,14 @@ def column_roles(table: Table) -> list[Role]:
             days = table.numbers[:, column]
             if not ((days < _DAY_NUMBERS[0]) | (days > _DAY_NUMBERS[1])).any():
                 roles[column] = Role.DATE
-    for column in _earlier_results(table.names):
+    for column in result_columns(table.names):
         roles[column] = Role.EARLIER_RESULT
     if roles.count(Role.MEASURE) < 2:
         roles = [Role.MEASURE if role is Role.COUNTER else role for role in roles]
     return roles
 
 
-def _earlier_results(names: list[str]) -> Iterator[int]:
+def result_columns(names: list[str]) -> Iterator[int]:
     """Our own columns, which follow Cluster or Map unit. A number may follow their names."""
     follows = False
     for column, name in enumerate(names):

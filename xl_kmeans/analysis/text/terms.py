@@ -28,6 +28,7 @@ class Vocabulary:
         self._boilerplate = Boilerplate()
         words, counts = self._word_counts(texts)
         self._is_auto = language == "auto"
+        self._are_present: Any = None
         self.language = _commonest_language(words, counts) if self._is_auto else language
         self._ignored = set(self._stems([each[0] for each in phrases if len(each) == 1]))
         counts, stems = self._without_stop_words(words, counts)
@@ -86,17 +87,23 @@ class Vocabulary:
         rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
         is_stop = np.array(is_ignored, bool)[counts.indices]
         if self.language != "none":
-            own = np.full(counts.shape[0], LANGUAGES.index(self.language))
-            if self._is_auto:
-                signs = counts.sign() @ common.astype(np.float64)
-                is_other = signs.max(axis=1) >= np.maximum(
-                    _SIGNS_OF_A_LANGUAGE, 2 * signs[:, own[:1]].ravel()
-                )
-                own[is_other] = signs.argmax(axis=1)[is_other]
-            is_stop |= common[counts.indices, own[rows]]
+            is_stop |= common[counts.indices, self._languages(counts, common)[rows]]
         counts.data[is_stop] = 0
         counts.eliminate_zeros()
         return counts, stems
+
+    def _languages(self, counts: Matrix, common: Any) -> Any:
+        """Of each text. One sign is enough for a language that is plain in other texts."""
+        usual = LANGUAGES.index(self.language)
+        if not self._is_auto:
+            return np.full(counts.shape[0], usual)
+        signs = counts.sign() @ common.astype(np.float64)
+        own, most = signs[:, [usual]], signs.max(axis=1, keepdims=True)
+        is_plain = (signs == most) & (signs >= np.maximum(_SIGNS_OF_A_LANGUAGE, 2 * own))
+        if self._are_present is None:
+            self._are_present = is_plain.sum(axis=0) >= max(2, 0.01 * len(signs))
+        signs *= is_plain | (self._are_present & (signs > own))
+        return np.where(signs.any(axis=1), signs.argmax(axis=1), usual)
 
     def _stems(self, words: list[str]) -> list[str]:
         plain = list(map(bare, words))

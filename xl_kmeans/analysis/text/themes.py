@@ -1,5 +1,6 @@
 """Clusters of texts in words: their telling terms, their typical texts, and more like this one."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from xl_kmeans.analysis.understanding.profile import Profile
 from xl_kmeans.errors import InputError
 from xl_kmeans.wording import shortened
 
-_MOST_TERMS, _TERMS_IN_NAME = 10, 3
+_MOST_TERMS, _TERMS_IN_NAME, _CLEAR_LEAD = 10, 3, 0.3
 
 
 class Likeness(NamedTuple):
@@ -41,17 +42,16 @@ class Themes(Profile):
             part = slice(*sums.indptr[cluster : cluster + 2])
             terms, own = sums.indices[part], sums.data[part]
             rest = (everywhere[terms] - own) / max(mass.sum() - mass[cluster], 1e-12 * mass.sum())
-            lead = (own / (mass[cluster] or 1) - rest * (mass.sum() > mass[cluster])).round(9)
+            own = own / (mass[cluster] or 1)
+            lead = (own - rest * (mass.sum() > mass[cluster])).round(9)
+            lead[lead < _CLEAR_LEAD * own] = 0
             best = np.lexsort((terms, -lead))[:_MOST_TERMS]
             found.append([corpus.vocabulary.terms[at] for at in terms[best[lead[best] > 0]]])
         return found
 
     @cached_property
     def names(self) -> list[str]:
-        names = [
-            _name(terms) if size else "No texts"
-            for terms, size in zip(self.terms, self._fit.sizes, strict=True)
-        ]
+        names = [self._name(at) if size else "No texts" for at, size in enumerate(self._fit.sizes)]
         uses = Counter(names)
         return [name + f" ({at})" * (uses[name] > 1) for at, name in enumerate(names, 1)]
 
@@ -104,6 +104,12 @@ class Themes(Profile):
             Likeness(int(rows[at]), float(cosines[at]), self.text(rows[at], 255)) for at in best
         ]
 
+    def _name(self, cluster: int) -> str:
+        terms = [term for term in self.terms[cluster] if not term.isdigit()] or self.terms[cluster]
+        texts = " ".join(self._corpus.texts[row][:1_000] for row in self.typical(cluster + 1, 20))
+        name = ", ".join(shortened(_as_written(term, texts), 24) for term in terms[:_TERMS_IN_NAME])
+        return name[0].upper() + name[1:] if name else "Miscellaneous"
+
     @property
     def columns(self) -> dict[str, list[Any]]:
         found = {name: each for name, each in super().columns.items() if not name.endswith(" (z)")}
@@ -112,11 +118,9 @@ class Themes(Profile):
         }
 
 
-def _name(terms: list[str]) -> str:
-    worded = [term for term in terms if not term.isdigit()] or terms
-    shown = (
-        term.upper() if len(term.rstrip("+#")) == 1 else shortened(term, 24)
-        for term in worded[:_TERMS_IN_NAME]
-    )
-    name = ", ".join(shown) or "miscellaneous"
-    return name[0].upper() + name[1:]
+def _as_written(term: str, texts: str) -> str:
+    """With its capitals if it is mostly spelt like SQL or IoT. A lone letter is a name, as R is."""
+    found = re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", texts, re.I) or [term]
+    usual = max(sorted(found), key=found.count)
+    is_special = usual[1:] != usual[1:].lower() and not texts.isupper()
+    return term.upper() if len(term.rstrip("+#")) == 1 else usual if is_special else term
