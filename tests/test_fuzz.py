@@ -12,6 +12,7 @@ from tests.support.packages import parts, rewrite
 from tests.support.samples import HEADER, customer_book, customers
 from tests.support.shared import needs_shared, public_workbooks
 from xl_kmeans.excel.dialogue import _request
+from xl_kmeans.settings import Settings
 from xl_kmeans.tables.spelling import read_text
 
 
@@ -53,7 +54,7 @@ def test_ranges(book, text):
 )
 def test_options(text):
     with suppress(xk.InputError):
-        request = _request(text)
+        request = _request(text, Settings)
         assert xk.kmeans([HEADER, *customers()], request.k or 2, **vars(request.settings)).k > 0
 
 

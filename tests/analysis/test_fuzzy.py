@@ -53,7 +53,7 @@ def test_centres_that_would_merge_in_many_dimensions(scale):
     assert xk.compare(fit.labels, np.arange(12) // 4).adjusted_rand == 1
     assert fit.m < 2 and fit.memberships.max(axis=1).min() > 0.55 and f"m = {fit.m}" in fit.notes[0]
     forced = xk.fuzzy(rows, 3, 2, scale=scale)
-    assert "collapsed" in forced.notes[0] and f"Use m = {fit.m}" in forced.notes[0]
+    assert "collapsed" in forced.notes[0] and "Leave m out" in forced.notes[0]
 
 
 def test_weights_repeat_rows_and_order_does_not_matter():

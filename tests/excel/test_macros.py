@@ -187,7 +187,7 @@ def test_cluster_asks_about_the_table_around_the_cell_and_adds_the_sheets(opened
         ("C1:C1048576", "C1:C31 has 30 rows.\nColumns: Age\n"),
         ("E1", "A1:D31 has 30 rows"),
         ("H40", "-There is no table of numbers around H40. Select a cell in your table"),
-        ("H40:J50", "-There are no numbers to cluster"),
+        ("H40:J50", "-There is nothing to cluster"),
     ],
 )
 def test_what_is_selected(opened, selected, question):

@@ -13,9 +13,9 @@ from xl_kmeans.functions import fits
 @pytest.fixture
 def solved(monkeypatch):
     """Grows by one for each fit."""
-    calls, solve = [], fits.solve
+    calls, solve = [], fits.fit_table
     fits.forget_fits()
-    monkeypatch.setattr(fits, "solve", lambda *given: calls.append(1) or solve(*given))
+    monkeypatch.setattr(fits, "fit_table", lambda *given: calls.append(1) or solve(*given))
     return calls
 
 

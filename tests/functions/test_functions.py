@@ -206,7 +206,7 @@ def test_the_notes_explain_the_other_functions_too(function, arguments, cause):
 
 
 def test_a_fault_of_our_own_shows_no_traceback(monkeypatch):
-    monkeypatch.setattr("xl_kmeans.functions.fits.solve", lambda *_: 1 / 0)
+    monkeypatch.setattr("xl_kmeans.functions.fits.fit_table", lambda *_: 1 / 0)
     assert KMEANS_ASSIGN([[1.5], [7.25]], 2) == FAULT
     assert "a fault of its own: ZeroDivisionError" in said(KMEANS_NOTES([[1.5], [7.25]], 2))
 

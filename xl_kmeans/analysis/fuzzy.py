@@ -14,7 +14,7 @@ from xl_kmeans.analysis.steps import Step
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.distance import all_costs
 from xl_kmeans.engine.fuzzy import c_means, memberships, objective
-from xl_kmeans.engine.lloyd import Run
+from xl_kmeans.engine.lloyd import Run, lloyd
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.randomness import new_stream
 from xl_kmeans.engine.search import Solution, search
@@ -46,7 +46,10 @@ def run_fuzzy(
     stream = new_stream(settings.seed, _STREAM)
     some = Sample.of(space).thinned(max(_MOST_ROWS, 50 * k), stream).points
     some = points if len(some) < k else some
-    crisp = search(some, k, settings.seed, 300, 0).answer.centres
+    if start is None or settings.m is None:
+        crisp = search(some, k, settings.seed, 300, 0).answer.centres
+    else:  # it serves only to tell a collapse, which a rough one does
+        crisp = lloyd(some, start, max_iter=10).centres
     m = settings.m or _safe_m(some, crisp)
     if settings.m is None and m < _CANDIDATES[0]:
         space.notes.append(
@@ -64,10 +67,7 @@ def run_fuzzy(
     else:
         run = c_means(points, start, m, settings.max_iter, settings.tol)
     if not _are_apart(some, run.centres, crisp, m, _COLLAPSED):
-        safe = _safe_m(some, crisp)
-        cure = (
-            f"Use m = {safe:g}, or leave m out" if safe < m else "Use another start or a smaller k"
-        )
+        cure = "Leave m out, to have a safe one chosen" if settings.m else "Try a smaller k"
         space.notes.append(
             f"With m = {m:g} {_COLLAPSE}: centres have merged, or every membership "
             f"is near 1/{k}, so the result says little. {cure}."

@@ -35,7 +35,7 @@ NewTexts = Annotated[Argument, "The texts to place among the themes, in one or m
 StopWords = Annotated[
     Argument, 'More words and phrases to ignore: "capstone, Acme Ltd", or a range.'
 ]
-Like = Annotated[Argument, "A text, or the number of a row among the texts, from 1."]
+Example = Annotated[Argument, "A text, or the number of a row among the texts, from 1."]
 Count = Annotated[Argument, "How many texts to list. Left out: 5."]
 Choices = Annotated[
     Argument,
@@ -90,7 +90,7 @@ def text(
 @worksheet_function
 def similar(
     texts: Texts,
-    like: Like,
+    example: Example,
     count: Count = NOTHING,
     k: K = NOTHING,
     stop_words: StopWords = NOTHING,
@@ -100,13 +100,11 @@ def similar(
     texts and its similarity, up to 1."""
 
     def listing(fitted: Fitted) -> Rows:
-        fit, example = fitted.fit, like.single("like")
-        if not isinstance(example, str):
-            example = whole_number(1, len(fit.labels))("like", example) - 1
+        fit, like = fitted.fit, example.single("example")
+        if not isinstance(like, str):
+            like = whole_number(1, len(fit.labels))("example", like) - 1
         most = count.single("count")
-        found = fit.recommend(
-            example, 5 if most is None else whole_number(1, 10_000)("count", most)
-        )
+        found = fit.recommend(like, 5 if most is None else whole_number(1, 10_000)("count", most))
         return padded([["Row", "Similarity", "Text"], *([row + 1, *rest] for row, *rest in found)])
 
     return _shown(choices, lambda rest: _text_fit(texts, k, stop_words, rest), listing)

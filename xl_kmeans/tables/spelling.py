@@ -81,6 +81,8 @@ _WITH_POINT, _WITH_COMMA = _digit_pattern(".", ","), _digit_pattern(",", ".")
 
 
 def read_text(text: str) -> Reading:
+    if len(text.strip()) > _LONGEST_NUMBER:
+        return Reading(Kind.TEXT)
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_LOOKALIKES))
     text = text.strip()
@@ -92,8 +94,6 @@ def read_text(text: str) -> Reading:
         return Reading(Kind.BOOLEAN)
     if _ERROR.fullmatch(text):
         return Reading(Kind.ERROR)
-    if len(text) > _LONGEST_NUMBER:
-        return Reading(Kind.TEXT)
     if _ACCOUNTING_ZERO.fullmatch(text):
         return Reading(Kind.NUMBER, Spelling.NEUTRAL, 0.0)
     if _CODE.fullmatch(text):

@@ -4,14 +4,15 @@ Left in, they would make a cluster of the texts that happen to carry them.
 """
 
 import zlib
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.tables.cells import Mask, Positions
+from xl_kmeans.analysis.text.words import Tokens
+from xl_kmeans.tables.cells import Mask
 
 _RUN, _FEWEST_TEXTS, _FEWEST_LEFT = 6, 3, 8
+_ROW_BITS = np.uint64(18)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -21,22 +22,25 @@ class Boilerplate:
     def __init__(self) -> None:
         self._repeated: NDArray[np.uint64] | None = None
 
-    def find(self, words: list[str], tokens: NDArray[Any], rows: Positions) -> Mask:
-        """tokens are places among the words, text after text; rows says whose each is."""
-        codes = np.array([zlib.crc32(word.encode()) + 1 for word in words], np.uint64)[tokens]
-        starts = np.flatnonzero(rows[: 1 - _RUN] == rows[_RUN - 1 :])
-        runs = np.zeros(len(starts), np.uint64)
+    def find(self, tokens: Tokens) -> Mask:
+        words, places, rows = tokens
+        codes = np.array([zlib.crc32(word.encode()) + 1 for word in words], np.uint64)[places]
+        runs = np.zeros(max(0, len(codes) - _RUN + 1), np.uint64)
         for step in range(_RUN):
-            runs = (runs + codes[starts + step]) * _MIXER
+            runs += codes[step : step + len(runs)]
+            runs *= _MIXER
+        starts = np.flatnonzero(rows[: len(runs)] == rows[_RUN - 1 :])
+        runs = runs[starts]
         if self._repeated is None:
-            order = np.lexsort((rows[starts], runs))
-            is_new_text = np.diff(rows[starts][order], prepend=-1) != 0
-            distinct, firsts = np.unique(runs[order], return_index=True)
-            is_new_text[firsts] = True
-            texts = np.add.reduceat(is_new_text, firsts, dtype=np.intp) if len(firsts) else firsts
-            self._repeated = distinct[texts >= _FEWEST_TEXTS]
-        found = np.zeros(len(tokens), bool)
-        starts = starts[np.isin(runs, self._repeated)]
+            # With its text in its last bits, one sort brings each run's different texts together.
+            pairs = np.sort(runs >> _ROW_BITS << _ROW_BITS | rows[starts].astype(np.uint64))
+            uses = pairs[np.diff(pairs, prepend=~pairs[:1]) != 0] >> _ROW_BITS
+            self._repeated = np.unique(
+                uses[_FEWEST_TEXTS - 1 :][uses[_FEWEST_TEXTS - 1 :] == uses[: 1 - _FEWEST_TEXTS]]
+            )
+        runs >>= _ROW_BITS
+        found, repeated = np.zeros(len(places), bool), np.append(self._repeated, ~np.uint64(0))
+        starts = starts[repeated[np.searchsorted(repeated, runs)] == runs]
         for step in range(_RUN):
             found[starts + step] = True
         # Where little else is left, the passage is what the text is about.

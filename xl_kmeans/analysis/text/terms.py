@@ -1,7 +1,6 @@
 """Counts the terms of texts. A term is a word's stem, and is shown in its commonest spelling."""
 
-from collections import defaultdict
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,9 @@ from scipy import sparse
 
 from xl_kmeans.analysis.text.boilerplate import Boilerplate
 from xl_kmeans.analysis.text.stop_words import STOP_WORDS
-from xl_kmeans.analysis.text.words import bare, words_in
+from xl_kmeans.analysis.text.words import Tokens, bare, words_in
 from xl_kmeans.method_settings import LANGUAGES
+from xl_kmeans.tables.cells import Mask
 
 Matrix = Any
 """Sparse, with a row for each text."""
@@ -22,9 +22,7 @@ _SIGNS_OF_A_LANGUAGE = 3
 class Vocabulary:
     def __init__(self, texts: list[str], language: str, stop_words: tuple[str, ...]) -> None:
         phrases = [list(map(bare, words_in(each))) for each in stop_words]
-        self._phrases: dict[str, list[list[str]]] = defaultdict(list)
-        for phrase in sorted((each for each in phrases if len(each) > 1), key=len, reverse=True):
-            self._phrases[phrase[0]].append(phrase)
+        self._phrases = [each for each in phrases if len(each) > 1]
         self._boilerplate = Boilerplate()
         words, counts = self._word_counts(texts)
         self._is_auto = language == "auto"
@@ -49,36 +47,38 @@ class Vocabulary:
         """For a sentence model, which needs the common words. A text with none is unchanged."""
         if not (self._ignored or self._phrases):
             return text
-        every = words_in(text)
-        words = self._without_phrases(every)
-        words = [
-            word
-            for word, stem in zip(words, self._stems(words), strict=True)
-            if stem not in self._ignored
-        ]
-        return text if len(words) == len(every) else " ".join(words)
+        tokens = Tokens.of([text])
+        is_ignored = np.array([stem in self._ignored for stem in self._stems(tokens.words)], bool)
+        kept = tokens.without(self._in_phrases(tokens) | is_ignored[tokens.places]).places
+        return (
+            text if len(kept) == len(tokens.places) else " ".join(tokens.words[at] for at in kept)
+        )
 
     def _word_counts(self, texts: list[str]) -> tuple[list[str], Matrix]:
-        places: dict[str, int] = defaultdict(count().__next__)
-        rows = [
-            np.fromiter(map(places.__getitem__, words), np.int32, len(words))
-            for words in map(self._without_phrases, map(words_in, texts))
-        ]
-        tokens = np.concatenate([*rows, np.zeros(0, np.int32)])
-        owners = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.intp))
-        kept = ~self._boilerplate.find(list(places), tokens, owners)
-        entries = np.ones(kept.sum()), (owners[kept], tokens[kept])
-        return list(places), sparse.csr_array(entries, shape=(len(texts), len(places)))
+        tokens = Tokens.of(texts)
+        words, places, rows = tokens.without(
+            self._in_phrases(tokens) | self._boilerplate.find(tokens)
+        )
+        entries = np.ones(len(places)), (rows, places)
+        return words, sparse.csr_array(entries, shape=(len(texts), len(words)))
 
-    def _without_phrases(self, words: list[str]) -> list[str]:
+    def _in_phrases(self, tokens: Tokens) -> Mask:
+        """Which tokens are part of one of the user's phrases."""
+        found = np.zeros(len(tokens.places), bool)
         if not self._phrases:
-            return words
-        plain, dropped = list(map(bare, words)), set[int]()
-        for at, word in enumerate(plain):
-            for phrase in self._phrases.get(word, ()):
-                if plain[at : at + len(phrase)] == phrase:
-                    dropped.update(range(at, at + len(phrase)))
-        return [word for at, word in enumerate(words) if at not in dropped]
+            return found
+        codes = {word: at for at, word in enumerate(dict.fromkeys(chain(*self._phrases)))}
+        coded = np.array([codes.get(bare(word), -1) for word in tokens.words], np.int32)[
+            tokens.places
+        ]
+        candidates = np.flatnonzero(coded >= 0)
+        for phrase in self._phrases:
+            starts = candidates[candidates <= len(coded) - len(phrase)]
+            for step, word in enumerate(phrase):
+                starts = starts[coded[starts + step] == codes[word]]
+            starts = starts[tokens.rows[starts] == tokens.rows[starts + len(phrase) - 1]]
+            found[starts[:, None] + np.arange(len(phrase))] = True
+        return found
 
     def _without_stop_words(self, words: list[str], counts: Matrix) -> tuple[Matrix, list[str]]:
         """A text that is plainly in another language loses the common words of that one instead."""

@@ -3,10 +3,16 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, count
+from typing import NamedTuple
 
+import numpy as np
 import regex
+
+from xl_kmeans.tables.cells import Mask, Positions
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
@@ -15,34 +21,67 @@ _WORD = regex.compile(
     rf"[{_UNSPACED}]+|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+(?:(?:\+\+|#)(?![\p{{L}}\p{{N}}]))?",
     regex.V1,
 )
-# The same for plain ASCII, on which it is several times as quick.
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?![a-z0-9]))?")
+_TAG = re.compile(r"</?[a-z][^<>]{0,200}>", re.I)
 _NOT_PROSE = re.compile(
-    r"</?[a-z][^<>]{0,200}>|(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+|(?<=\w)['\u2019][dm]\b"
+    r"(?:https?://|www\.).+|(?<![\w.+-])[\w.+-]+@[\w.-]+|(?<=\w)['\u2019][dm]\b"
 )
-_HINTS = "<", "://", "www.", "@", "'", "\u2019"
 # In other scripts, a mark makes another letter.
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}]\p{Mn}*)\p{Mn}")
 
 
+class Tokens(NamedTuple):
+    """Every word of some texts, in order."""
+
+    words: list[str]
+    """The distinct ones, in lower case."""
+    places: Positions
+    """Of each token among the words."""
+    rows: Positions
+    """Whose each token is."""
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Tokens":
+        """Texts are only cut at spaces. Each distinct piece is then taken apart once."""
+        pieces: dict[str, int] = defaultdict(count().__next__)
+        cut = [
+            np.fromiter(map(pieces.__getitem__, each), np.int32, len(each))
+            for each in map(_pieces, texts)
+        ]
+        words: dict[str, int] = defaultdict(count().__next__)
+        parts = list(map(_words_of, pieces))
+        inner = np.fromiter(map(words.__getitem__, chain.from_iterable(parts)), np.int32)
+        sizes = np.fromiter(map(len, parts), np.intp)
+        every = np.concatenate([*cut, np.zeros(0, np.int32)])
+        lengths = sizes[every]
+        shifts = np.repeat(np.cumsum(sizes)[every] - np.cumsum(lengths), lengths)
+        rows = np.repeat(np.arange(len(cut), dtype=np.int32), np.fromiter(map(len, cut), np.intp))
+        return cls(list(words), inner[np.arange(len(shifts)) + shifts], np.repeat(rows, lengths))
+
+    def without(self, dropped: Mask) -> "Tokens":
+        return Tokens(self.words, self.places[~dropped], self.rows[~dropped])
+
+
 def words_in(text: str) -> list[str]:
-    """In lower case. Web addresses and HTML tags are passed over."""
-    if "&" in text:
-        text = html.unescape(text)
-    text = (text if text.isascii() else unicodedata.normalize("NFKC", text)).lower()
-    if any(hint in text for hint in _HINTS):
-        text = _NOT_PROSE.sub(" ", text)
-    if text.isascii():
-        return _ASCII_WORD.findall(text)
-    words: list[str] = _WORD.findall(text)
-    return (
-        [piece for word in words for piece in _pairs(word)] if _UNSPACED_RUN.search(text) else words
-    )
+    return [word for piece in _pieces(text) for word in _words_of(piece)]
+
+
+def _pieces(text: str) -> list[str]:
+    text = _TAG.sub(" ", text) if "<" in text else text
+    return (html.unescape(text) if "&" in text else text).split()
+
+
+def _words_of(piece: str) -> list[str]:
+    """Web and email addresses are passed over."""
+    bare_piece = piece.strip(",.")
+    if bare_piece.isascii() and bare_piece.isalnum():
+        return [bare_piece.lower()]
+    piece = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", piece).lower())
+    return [part for word in _WORD.findall(piece) for part in _pairs(word)]
 
 
 def _pairs(word: str) -> Iterable[str]:
     """With no spaces to go by, each two characters in a row stand for a word."""
-    if not _UNSPACED_RUN.match(word):
+    if word.isascii() or not _UNSPACED_RUN.match(word):
         return [word]
     letters = regex.findall(r"\X", word)
     return ["".join(letters[at : at + 2]) for at in range(max(1, len(letters) - 1))]
