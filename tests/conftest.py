@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support import wine
+from tests.support import desktop, wine
 from tests.support.calc import HOW_TO_GET_IT, find_calc, running_calc
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -24,10 +24,15 @@ def calc():
 @pytest.fixture
 def app(calc):
     """An xlwings.App whose workbooks are open in Calc."""
-    from tests.support.calc_engine import calc_app
+    import xlwings as xw
 
-    with calc_app(calc) as running:
-        yield running
+    from xl_kmeans.excel.bridge.calc_engine import App
+
+    calc.close()
+    native = App(calc)
+    yield xw.App(impl=native)
+    for book in list(native.books):
+        book.close()
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +41,11 @@ def windows():
         _missing(wine.HOW_TO_GET_IT)
     with wine.running() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def user():
+    if not (desktop.is_set_up() and find_calc()):
+        _missing(desktop.HOW_TO_GET_IT)
+    with desktop.ordinary_user() as ordinary:
+        yield ordinary

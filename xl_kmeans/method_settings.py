@@ -133,6 +133,9 @@ class TextSettings(FuzzySettings, MapSettings):
     stop_words: tuple[str, ...] | None = setting(
         None, _phrases, "WORDS", 'More words and phrases to ignore, as in "capstone, Acme Ltd".'
     )
+    boilerplate: str = choice(
+        "Whether to ignore passages that several texts repeat, such as signatures.", "drop", "keep"
+    )
     language: str = choice(
         "Whose common words are ignored, and whose endings are cut off.", "auto", *LANGUAGES, "none"
     )
@@ -160,7 +163,15 @@ class TextSettings(FuzzySettings, MapSettings):
         settings = super().checked(given)
         for name in given.keys() - settings.in_use().keys():
             if given[name] is not None:
-                needs = "vectors=meaning" if name == "model" else "another method"
+                needs = (
+                    "vectors=meaning"
+                    if name == "model"
+                    else "method=fuzzy"
+                    if name in ("m", "restarts")
+                    else "method=som"
+                    if name not in ("max_iter", "tol")
+                    else "another method"
+                )
                 raise InputError(f"{name} is for {needs}, so it cannot be used here.")
         return settings
 

@@ -123,6 +123,10 @@ def test_a_signature_makes_no_cluster():
         for at, (a, b) in enumerate(zip(TICKETS, tickets(seed=1), strict=True))
     ]
     assert xk.cluster_text(texts, 3).compare(TOPICS).adjusted_rand == 1
+    kept = xk.cluster_text(texts, 2, boilerplate="keep")
+    assert kept.notes == [] and "Ignored passages" in xk.cluster_text(texts, 2).notes[0]
+    opened = [f"{signature} {text}" for text in TICKETS[:5]] + TICKETS[5:]
+    assert "acme" in str(xk.cluster_text(opened, 4).terms)
     assert "acme" not in str(xk.cluster_text(texts, 2).terms)
 
 
@@ -136,7 +140,7 @@ def test_columns_are_found_and_joined():
     )
     frame["More"] = [None, *tickets(seed=1)[1:]]
     fit = xk.cluster_text(frame, 3)
-    assert fit.notes == ["Read the text in Body and More."]
+    assert fit.notes[0] == "Read the text in Body and More."
     assert fit.predict(frame[["More", "Body"]][:3]).tolist() == fit.labels[:3].tolist()
     assert "sales" in xk.cluster_text(frame, 1, columns="Team").terms[0]
 
@@ -170,6 +174,36 @@ def test_files_as_people_save_them(tmp_path, rows):
         assert xk.text_workbook(fit.output, 3).labels.tolist() == expected
 
 
+@pytest.mark.parametrize(
+    "first",
+    ["Great course", "Login issue", "No comment", "Where is my refund?", "Q3 report is wrong"],
+)
+def test_a_text_is_not_taken_for_a_header(first):
+    assert udfs.KMEANS_TEXT([[first], *COLUMN[1:]], 3)[0][0] in (1, 2, 3)
+    assert udfs.KMEANS_TEXT([["Comment"], [None], [first], *COLUMN[1:]], 3)[0][0] == "Cluster"
+
+
+def test_a_text_file_keeps_every_line(tmp_path):
+    lines = ['"Great service but slow', *TICKETS[:6], 'the screen is 15"', *TICKETS[6:12]]
+    (tmp_path / "a.txt").write_text("\n\n".join(lines))
+    assert xk.text_workbook(tmp_path / "a.txt", 3).sizes.sum() == 14
+
+
+def test_answers_that_repeat_win_over_names_and_timestamps():
+    stamps = [f"2024/03/10 1:10:{at} PM GMT+1" for at in range(12)]
+    frame = pd.DataFrame({"When": stamps, "Customer": [f"Dr Ann Lee{at}" for at in range(12)]})
+    frame["How was it?"] = ["Would recommend", "Would not recommend", "No", "\u2764\ufe0f"] * 3
+    fit = xk.cluster_text(frame, 4)
+    assert fit.notes == ["Read the text in How was it?."] and set(fit.sizes) == {3}
+    assert "\u2764" in fit.names
+
+
+def test_a_rare_word_finds_its_text_and_an_unknown_one_no_theme():
+    fit = xk.cluster_text([*tickets(120), "bitcoin wallet", "IT is slow"], 3)
+    assert (fit.similar("Bitcoin"), fit.similar("IT")) == ([120], [121])
+    assert fit.predict("the weather is nice").tolist() == [0]
+
+
 def test_the_formulas():
     fit = xk.cluster_text(TICKETS, 3, stop_words="refund, card")
     arguments = 3, [["refund"], ["card"], [None]]
@@ -194,8 +228,8 @@ def test_the_formulas():
         (["the", "", "of it"], {}, "no text has a word"),
         ([1, 2, 3], {}, "no column of text"),
         ("one text", {}, "list of texts"),
-        (["cats", "Cat", "dogs"], {"k": 3}, "2 distinct texts"),
-        (TICKETS, {"m": 2}, "another method"),
+        (["cats", "Cat", "dogs"], {"k": 3}, "only 2 distinct places"),
+        (TICKETS, {"m": 2}, "method=fuzzy"),
         (TICKETS, {"scale": "log"}, "no setting"),
     ],
 )

@@ -12,11 +12,11 @@ import pytest
 import xlwings as xw
 
 import xl_kmeans as xk
-from tests.support import calc_engine
 from tests.support.marks import MARKS, TRACES
 from tests.support.packages import cells
 from tests.support.samples import HEADER, blobs, customer_labels, customers, tickets, write_book
 from xl_kmeans.excel import macros, udfs
+from xl_kmeans.excel.bridge import calc_engine
 from xl_kmeans.excel.buttons import press
 from xl_kmeans.excel.live_book import bring_to_front
 

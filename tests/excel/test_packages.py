@@ -19,8 +19,8 @@ import xl_kmeans as xk
 from tests.support.docs import ROOT
 from tests.support.packages import cells, new_faults, parts, sheet_names
 from xl_kmeans.excel import udfs
-from xl_kmeans.excel.addin import install
-from xl_kmeans.excel.addin.build import ADDIN_NAME, launch_of, modules_of
+from xl_kmeans.excel.addin import windows
+from xl_kmeans.excel.addin.build import ADDIN_NAME, build, launch_of, modules_of
 from xl_kmeans.excel.addin.launch import Launch
 from xl_kmeans.excel.addin.sources import DEMO
 from xl_kmeans.excel.addin.vba_text import constant_function, text_of_function
@@ -52,7 +52,7 @@ def kind_of(code):
 
 
 def findings(vba, is_64_bit=True):
-    constants = {"Win64": is_64_bit, "VBA7": True, "Mac": False, "InCalc": False}
+    constants = {"Win64": is_64_bit, "VBA7": True, "Mac": "KMeansBridge" in vba, "InCalc": False}
     modules = [
         ModuleInput(
             name,
@@ -61,14 +61,20 @@ def findings(vba, is_64_bit=True):
         )
         for name, code in vba.items()
     ]
+    # The analyser knows only the VBA of Windows.
+    only_on_mac = (
+        "Option Explicit\r\nFunction AppleScriptTask(a, b, c)\r\nAppleScriptTask = a & b & "
+        "c\r\nEnd Function"
+    )
+    modules += [ModuleInput("Mac", ModuleSymbolKind.STANDARD, only_on_mac)] * constants["Mac"]
     environment = ConditionalCompilationEnvironment(compiler_constants=constants)
     found = analyze_project(modules, conditional_compilation=environment)
     return [f"{name}: {each.message}" for name, problems in found.items() for each in problems]
 
 
-@pytest.fixture(params=["add-in", "demo"])
-def package(request, addin):
-    return addin if request.param == "add-in" else DEMO
+@pytest.fixture(params=["addin", "mac_addin", "demo"])
+def package(request):
+    return DEMO if request.param == "demo" else request.getfixturevalue(request.param)
 
 
 def test_it_validates(package):
@@ -119,7 +125,7 @@ def test_every_button_of_the_demo_resolves(addin):
     vba, xml = vba_of(DEMO), b"".join(parts(DEMO).values()).decode("latin-1")
     macros = {f"KMeansDemo.{name}" for name in re.findall(r'macro="\[0\]!(\w+)"', xml)}
     assert macros == {name for name in procedures(vba) if name.startswith("KMeansDemo.")}
-    borrowed = re.findall(r'InAddIn\("([\w.]+)"\)', vba["KMeansDemo"])
+    borrowed = re.findall(r'InAddIn[( ]"([\w.]+)"', vba["KMeansDemo"])
     assert len(borrowed) == 3 and set(borrowed) <= set(procedures(vba_of(addin)))
     assert f'"{ADDIN_NAME}"' in vba["KMeansDemo"] and f'"{MARKER}"' in vba["KMeansPlayer"]
 
@@ -166,15 +172,9 @@ def test_a_vba_interpreter_reads_such_a_path_alike():
 
 
 def test_building_is_repeatable_and_overwrites_nothing(addin, tmp_path):
-    assert parts(install.build(tmp_path / "new")[0]) == parts(addin)
+    assert parts(build(tmp_path / "new", windows.modules())[0]) == parts(addin)
     with pytest.raises(xk.InputError, match="already exists"):
-        install.build(tmp_path / "new")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="there it would install")
-def test_install_says_what_to_do_instead_on_other_systems():
-    with pytest.raises(xk.InputError, match="xl-kmeans calc"):
-        install.install()
+        build(tmp_path / "new", windows.modules())
 
 
 def test_the_demo_is_what_its_script_builds(tmp_path):

@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from xl_kmeans.excel.bridge.remote import HostError, Remote
+
 HOW_TO_GET_IT = (
     "LibreOffice is not installed. Get it from libreoffice.org, or on Debian and Ubuntu with: "
     "apt-get install libreoffice-calc python3-uno"
@@ -22,7 +24,7 @@ _USUAL_PLACES = (
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
 # A dialog in Calc would otherwise hang the caller for ever.
-_TIMEOUT = 120
+_TIMEOUT = 90
 
 
 def find_calc():
@@ -36,22 +38,6 @@ def find_calc():
         if subprocess.run([python, "-c", "import uno"], capture_output=True).returncode == 0:
             return soffice, python
     return None
-
-
-class Remote:
-    """An object of Calc's own API, used as if it were here."""
-
-    def __init__(self, calc, handle):
-        vars(self).update(_calc=calc, _handle=handle)
-
-    def __getattr__(self, name):
-        return self._calc.attribute(self, name)
-
-    def __setattr__(self, name, value):
-        self._calc.set_attribute(self, name, value)
-
-    def __call__(self, *arguments):
-        return self._calc.invoke(self, *arguments)
 
 
 def _sent(value):
@@ -75,7 +61,7 @@ class Calc:
                 line, object_hook=lambda each: Remote(self, each) if "handle" in each else each
             )
             if "error" in reply:
-                raise RuntimeError(f"Calc failed in {method}: {reply['error']}")
+                raise HostError(f"Calc failed in {method}: {reply['error']}")
             return reply["result"]
 
         return call
@@ -87,17 +73,23 @@ class Calc:
 
 
 @contextmanager
-def running_calc(soffice, python):
+def running_calc(soffice, python, user=None):
+    """Headless, with a new profile; or in a window, as a user and with that user's own profile."""
     pipe = uuid.uuid4().hex
     # LibreOffice's embedded Python breaks if it finds another one first on the path.
     environment = os.environ | ({"PATH": "/usr/bin:/bin"} if os.name == "posix" else {})
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = ["--headless", "--norestore", f"--accept=pipe,name={pipe};urp;"]
         command = [soffice, f"-env:UserInstallation={Path(profile).as_uri()}", *options]
-        office = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+        launch = {"env": environment}
+        if user:
+            command, launch = [soffice, "--nologo", *options[1:]], user.launch
+        office = subprocess.Popen(command, stderr=subprocess.DEVNULL, **launch)
         script = Path(__file__).with_name("calc_server.py")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([python, "-I", script, pipe], env=environment, **pipes) as server:
+        with subprocess.Popen(
+            [python, "-I", "-c", script.read_text(), pipe], **launch, **pipes
+        ) as server:
             try:
                 yield Calc(server)
             finally:

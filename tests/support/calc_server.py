@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+import threading
 import time
 
 import uno
@@ -36,6 +37,14 @@ class Server:
             self.document.close(True)
         self.document = None
 
+    def show(self, url):
+        """As a user opens it: under the profile's own macro security, with any question asked."""
+        self.close()
+        handler = self.context.ServiceManager.createInstance("com.sun.star.task.InteractionHandler")
+        options = properties(MacroExecutionMode=3, InteractionHandler=handler)
+        self.document = self.desktop.loadComponentFromURL(url, "_blank", 0, options)
+        self.toolkit.processEventsToIdle()
+
     def open(self, url, with_macros=False):
         self.close()
         self.document = self.load(url, with_macros)
@@ -46,18 +55,39 @@ class Server:
         options = properties(MacroExecutionMode=4) if with_macros else properties(Hidden=True)
         return self.desktop.loadComponentFromURL(url, "_blank", 0, options)
 
-    def attribute(self, holder, name):
-        return getattr(self if holder is None else holder, name)
-
-    def set_attribute(self, holder, name, value):
-        setattr(self if holder is None else holder, name, value)
-
-    def invoke(self, method, *arguments):
-        return method(*arguments)
+    def ask(self, way, holder, member, arguments):
+        """As the bridge's VBA serves Python."""
+        if way == 0:
+            if member == "desktop":
+                return self.desktop
+            made = uno.createUnoStruct(arguments[0])
+            for name, value in zip(arguments[1::2], arguments[2::2], strict=True):
+                setattr(made, name, value)
+            return made
+        if way == 4:
+            return setattr(holder, member, *arguments)
+        return getattr(holder, member)(*arguments) if way == 1 else getattr(holder, member)
 
     def run_macro(self, name, *arguments):
         address = f"vnd.sun.star.script:VBAProject.{name}?language=Basic&location=document"
         return self.document.getScriptProvider().getScript(address).invoke(arguments, (), ())[0]
+
+    def formula(self, sheet, address):
+        return self._cells(sheet, address).Formula
+
+    def choose(self, macro):
+        """As the K-means menu does. It returns at once, since the macro may ask a question."""
+        address = f"vnd.sun.star.script:Standard.{macro}?language=Basic&location=application"
+        helper = self.context.ServiceManager.createInstance("com.sun.star.frame.DispatchHelper")
+        given = self.document.CurrentController.Frame, address, "", 0, ()
+        threading.Thread(target=helper.executeDispatch, args=given, daemon=True).start()
+
+    def sheet_names(self):
+        return self.document.Sheets.ElementNames
+
+    def enter(self, sheet, address, formula):
+        """As with Ctrl+Shift+Enter."""
+        self._cells(sheet, address).setArrayFormula(formula)
 
     def values_during(self, macro, sheet, address, presses):
         """What a macro puts in a cell. presses pairs some values with a macro to run on each."""
@@ -135,8 +165,11 @@ class Server:
             roles = {each.Values.Role: each for each in series.DataSequences}
             x, y = (roles[role].Values.NumericalData for role in ("values-x", "values-y"))
             points = [point for point in zip(x, y, strict=True) if not math.isnan(sum(point))]
-            label = roles["values-y"].Label  # a copied sheet loses it
-            drawn.append((label and label.SourceRangeRepresentation.strip('"'), points))
+            label = roles["values-y"].Label
+            literal = label.SourceRangeRepresentation.startswith('"')
+            drawn.append(
+                (label.SourceRangeRepresentation.strip('"') if literal else label.Data[0], points)
+            )
         return drawn
 
     def _cells(self, sheet, address):

@@ -85,9 +85,9 @@ Private Function OutcomeOf(ByVal number As Long, ByRef subject As String) As Str
         scratch.AutoFilterMode = False
         isRight = HoldsLabels("D")
     Case 10
-        subject = "Cluster adds three sheets, with no link back to their file"
+        subject = "Cluster adds four sheets, with no link back to their file"
         PressOnTable "cluster"
-        isRight = scratch.Parent.Worksheets.Count = 5 And Not LinksToResults()
+        isRight = scratch.Parent.Worksheets.Count = 6 And Not LinksToResults()
     Case 11
         subject = "A step changes the chart, and the scroll bar follows"
         isRight = StepMovesChart(scratch.Parent.Worksheets("Animation"))

@@ -36,14 +36,14 @@ End Sub
 ' With the add-in, its player is used, so that the ribbon's Stop and speed apply.
 Public Sub DemoPlay()
     If HasAddIn() Then
-        Application.Run InAddIn("KMeansButtons.AnimateSelection")
+        RunInAddIn "KMeansButtons.AnimateSelection"
     Else
         KMeansPlayer.PlayAnimation
     End If
 End Sub
 
 Public Sub DemoStop()
-    If HasAddIn() Then Application.Run InAddIn("KMeansPlayer.StopAnimation")
+    If HasAddIn() Then RunInAddIn "KMeansPlayer.StopAnimation"
     KMeansPlayer.StopAnimation
 End Sub
 
@@ -72,7 +72,7 @@ Private Sub Watch(ByVal sheet As Worksheet, ByVal dataCells As String, ByVal ans
     If HasAddIn() And sheet.Range(UNCHANGED_CELL).Value <> 1 Then
         sheet.Range(dataCells).Select
         ActiveWindow.ScrollRow = 1
-        If Not Application.Run(InAddIn("KMeansButtons.Performed"), "cluster", answer) Then Exit Sub
+        If Not Clustered(answer) Then Exit Sub
     Else
         ThisWorkbook.Worksheets(stored).Activate
     End If
@@ -81,9 +81,37 @@ End Sub
 
 Private Function HasAddIn() As Boolean
     On Error GoTo Absent
+#If InCalc Then
+    HasAddIn = GlobalScope.BasicLibraries.getByName("Standard").hasByName("KMeansHost")
+    Exit Function
+#End If
     HasAddIn = Application.Workbooks(ADD_IN).Name <> ""
 Absent:
 End Function
+
+Private Sub RunInAddIn(ByVal macro As String)
+#If InCalc Then
+    InCalcLibrary macro, Array()
+    Exit Sub
+#End If
+    Application.Run InAddIn(macro)
+End Sub
+
+Private Function Clustered(ByVal answer As String) As Boolean
+#If InCalc Then
+    Clustered = InCalcLibrary("KMeansButtons.Performed", Array("cluster", answer))
+    Exit Function
+#End If
+    Clustered = Application.Run(InAddIn("KMeansButtons.Performed"), "cluster", answer)
+End Function
+
+#If InCalc Then
+Private Function InCalcLibrary(ByVal macro As String, ByVal given As Variant) As Variant
+    Dim address As String
+    address = "vnd.sun.star.script:Standard." & macro & "?language=Basic&location=application"
+    InCalcLibrary = ThisComponent.getScriptProvider().getScript(address).invoke(given, Array(), Array())
+End Function
+#End If
 
 Private Function InAddIn(ByVal macro As String) As String
     InAddIn = "'" & ADD_IN & "'!" & macro

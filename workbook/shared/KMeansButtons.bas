@@ -105,7 +105,7 @@ Public Function ReplyTo(ByVal action As String, ByVal answer As String) As Strin
     KMeansPlayer.StopAnimation
     On Error GoTo Failed
     KMeansScreen.CatchEscape
-    If ActiveWorkbook Is Nothing Then
+    If KMeansScreen.ActiveTitle() = "" Then
         ReplyTo = "-Open a workbook, and select a cell in your table of numbers."
     Else
         ReplyTo = KMeansHost.CallMacro(action, answer)

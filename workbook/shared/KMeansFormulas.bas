@@ -21,6 +21,8 @@ Public Function FormulaResult(ByVal functionName As String, ByVal arguments As V
         place = ""
         If IsObject(arguments(at)) Then
             values(at) = KMeansHost.RangeValues(arguments(at), place)
+        ElseIf IsMissing(arguments(at)) Then
+            values(at) = ""
         Else
             values(at) = arguments(at)
         End If

@@ -20,10 +20,10 @@ Public Function AnimationSheet() As Object
     Dim title As String, sheet As Object
     Set AnimationSheet = Nothing
     On Error GoTo NotFound
-    title = ActiveSheet.Name
+    title = KMeansScreen.ActiveTitle()
     If Left$(title, 7) = "Summary" Then title = "Animation" & Mid$(title, 8)
     If Left$(title, 4) = "Rows" Then title = "Animation" & Mid$(title, 5)
-    Set sheet = ActiveWorkbook.Worksheets(title)
+    Set sheet = KMeansScreen.SheetCalled(title)
     ' In Calc, the Value of a text that its format hides is empty.
     If sheet.Range(MARKER_CELL).Formula = MARKER Then Set AnimationSheet = sheet
 NotFound:

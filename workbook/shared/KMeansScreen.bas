@@ -3,6 +3,27 @@
 Option Explicit
 Option Private Module
 
+' Empty if no workbook is on show. Calc has no ActiveSheet, except in a workbook with VBA of its own.
+Public Function ActiveTitle() As String
+    On Error GoTo NoSheet
+#If InCalc Then
+    ActiveTitle = ThisComponent.CurrentController.ActiveSheet.Name
+    Exit Function
+#End If
+    ActiveTitle = ActiveSheet.Name
+NoSheet:
+End Function
+
+' Of the workbook on show.
+Public Function SheetCalled(ByVal title As String) As Object
+#If InCalc Then
+    Set SheetCalled = GetProcessServiceManager().createInstanceWithArguments( _
+        "ooo.vba.excel.Worksheet", Array(Nothing, ThisComponent, title))
+    Exit Function
+#End If
+    Set SheetCalled = ActiveWorkbook.Worksheets(title)
+End Function
+
 ' Buttons can be pressed in the meantime.
 Public Sub PauseFor(ByVal seconds As Double)
     Dim began As Double
@@ -38,4 +59,12 @@ Public Sub CatchEscape()
     Exit Sub
 #End If
     Application.EnableCancelKey = 2
+End Sub
+
+' After Python has died. It puts these back itself after any fault that it lives through.
+Public Sub PutBack(ByVal hadEvents As Boolean)
+    Application.ScreenUpdating = True
+    Application.DisplayAlerts = True
+    Application.EnableEvents = hadEvents
+    Application.StatusBar = False
 End Sub

@@ -140,5 +140,10 @@ def _too_few_rows(space: Space, k: int) -> str:
     if distinct >= k:
         return f"The rows differ too little, beside the largest values, to form {k} clusters."
     noun = "distinct direction" if space.points.metric is Metric.COSINE else "distinct row"
-    noun = "distinct text" if space.text else noun
+    if space.text:
+        return (
+            f"k is {k}, but the texts fall in only {counted(distinct, 'distinct place')}. "
+            "Texts with "
+            "the same telling words share one, and so may others if there are too few dimensions."
+        )
     return f"k is {k}, but the data has {counted(distinct, noun)}, so k is at most {distinct}."

@@ -47,6 +47,7 @@ class Tuning:
             list[dict[str, float]](),
             list[bool](),
         )
+        self._counts: list[int] = []
         faults = []
         for number, run in enumerate(sweep.runs):
             announce("Trying each setting", number / len(sweep.runs))
@@ -140,6 +141,7 @@ class Tuning:
             found["Calinski-Harabasz"] = spread.calinski_harabasz(total, sample.rows)
             found["Davies-Bouldin"] = spread.davies_bouldin()
         self.runs.append(run)
+        self._counts.append(fit.k)
         self.indices.append(found | {each.name: each.value for each in fit.indices})
         self._is_sound.append(not (isinstance(fit, FuzzyClustering) and fit.has_collapsed))
 
@@ -150,18 +152,15 @@ class Tuning:
         name, sign, why = _SILHOUETTE, 1, "the highest silhouette"
         if _PURITY in first:
             name, why = _PURITY, "the highest purity"
-            if varied & {"k", "shape"}:  # more clusters always raise purity
+            if max(self._counts) > 1.1 * min(self._counts):  # more clusters always raise purity
                 name, why = _RAND, "the best match with the known classes, by adjusted Rand"
         elif _XIE_BENI in first and not varied & {"dimensions", "m"}:  # it falls as m grows
             name, sign, why = _XIE_BENI, -1, "the lowest Xie-Beni index"
         elif _TOPOGRAPHIC in first and "dimensions" not in varied:
             rows = len(self.space.measures.values)
-            units = (
-                math.prod(cast(TextSettings, run.settings).shape_for(run.k)) for run in self.runs
-            )
             allowed = [
                 each[_TOPOGRAPHIC] <= _TIDY_MAP and rows >= _ROWS_A_UNIT * count
-                for each, count in zip(self.indices, units, strict=True)
+                for each, count in zip(self.indices, self._counts, strict=True)
             ]
             name, sign = _QUANTISATION, -1
             why = (

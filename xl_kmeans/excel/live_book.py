@@ -1,7 +1,6 @@
 """A workbook that is open in Excel, read as a file would be."""
 
 import datetime as dt
-import sys
 from dataclasses import replace
 from decimal import Decimal
 from itertools import chain
@@ -47,13 +46,18 @@ class LiveBook(Sheets):
         self.visible_sheets = [sheet.name for sheet in book.sheets if sheet.visible in (True, -1)]
 
     @property
+    def _is_appscript(self) -> bool:
+        """xlwings' own engine for the Mac has other names for what Excel has."""
+        return type(self.book.api).__module__.startswith("appscript")
+
+    @property
     def is_1904(self) -> bool:
         native = self.book.api
-        return bool(native.date_1904.get() if sys.platform == "darwin" else native.Date1904)
+        return bool(native.date_1904.get() if self._is_appscript else native.Date1904)
 
     @is_1904.setter
     def is_1904(self, value: bool) -> None:
-        if sys.platform == "darwin":
+        if self._is_appscript:
             self.book.api.date_1904.set(value)
         else:
             self.book.api.Date1904 = value
@@ -93,9 +97,7 @@ class LiveBook(Sheets):
 
     def has_filter(self, sheet: str) -> bool:
         native = self.book.sheets[sheet].api
-        return bool(
-            native.autofilter_mode.get() if sys.platform == "darwin" else native.AutoFilterMode
-        )
+        return bool(native.autofilter_mode.get() if self._is_appscript else native.AutoFilterMode)
 
 
 def _looks(grid: Grid, sheet: xw.Sheet) -> Looks:

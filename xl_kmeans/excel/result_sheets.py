@@ -1,5 +1,6 @@
 """Brings the result sheets into an open workbook, by way of a file. Excel does the copying."""
 
+import logging
 import tempfile
 import uuid
 from pathlib import Path
@@ -28,6 +29,7 @@ def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
             try:
                 return _copy_sheets(results, live.book)
             except Exception:  # each host has its own, with no word of the cause
+                logging.getLogger(__name__).warning("The sheets were refused", exc_info=True)
                 return _copy_to_new_book(results, live.is_1904)
         finally:
             results.close()

@@ -5,23 +5,16 @@ They take and return cell values, and can be called from Python too. A fault giv
 
 import inspect
 from collections.abc import Callable
-from itertools import zip_longest
 from typing import Any
 
 import xlwings as xw
 
+from xl_kmeans.excel.hosted import evaluate
 from xl_kmeans.functions import FUNCTIONS
-from xl_kmeans.functions.arguments import Argument, Rows
+from xl_kmeans.functions.arguments import Rows
 from xl_kmeans.functions.declaration import WorksheetFunction
-from xl_kmeans.tables.addresses import parse_area
 
 __all__ = list(FUNCTIONS)
-
-
-def _argument(values: Any, address: str) -> Argument:
-    """A ^ marks the body of an Excel table, whose values then begin with its header row."""
-    area = parse_area(address.removeprefix("^"))
-    return Argument(values[1:], area, values[0]) if "^" in address else Argument(values, area)
 
 
 def _udf(function: WorksheetFunction) -> Callable[..., Rows]:
@@ -37,8 +30,7 @@ def _udf(function: WorksheetFunction) -> Callable[..., Rows]:
         bound = signature.bind(*arguments, **named)
         bound.apply_defaults()
         *values, addresses = bound.args
-        places = zip_longest(values, addresses.split(";")[: len(values)], fillvalue="")
-        return function.cells([_argument(*pair) for pair in places])
+        return evaluate(function.name, values, addresses.split(";"))
 
     call.__name__ = call.__qualname__ = function.name
     call.__doc__ = function.help

@@ -85,6 +85,10 @@ def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
             delimiter = hint[1] if hint else _delimiter(start)
             if is_prose and not hint and not _are_even(start, delimiter):
                 delimiter = _NO_DELIMITER
+            if delimiter == _NO_DELIMITER and path.suffix.lower() == ".txt":
+                file.seek(0)  # no spreadsheet wrote it, so its quotation marks are its own
+                rows = [[line.rstrip("\r\n")] for line in islice(file, SHEET_ROWS + 1)]
+                return Delimited(Grid.of(rectangle(rows)), delimiter, [1] * len(rows) or [0])
             # A stray quotation mark is harmless within a line, but across lines it swallows rows.
             for is_strict in (False, True):
                 file.seek(0)
@@ -99,8 +103,16 @@ def _are_even(start: str, delimiter: str) -> bool:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
     rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
     widths = [len(row) for row in islice(rows, 5 * _SAMPLE_LINES) if row]
-    if 10 * start.count(f"{delimiter} ") > 9 * start.count(delimiter):  # as in sentences
+    if not widths or 10 * start.count(f"{delimiter} ") > 9 * start.count(
+        delimiter
+    ):  # as in sentences
         return len(set(widths)) == 1
+    if (
+        widths[0] > 1
+        and min(widths) == widths[0]
+        and f"{delimiter} " not in start.partition("\n")[0]
+    ):
+        return True  # a header over rows whose texts lack their quotes, which is reported later
     usual = max(widths, key=widths.count, default=1)
     return (
         usual > 1

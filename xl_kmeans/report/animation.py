@@ -22,7 +22,7 @@ ITERATION_CELL = (2, 2)
 _LEFT, _GAP, _RIGHT = 1, 7, 8
 _CHART_TOP, _CHART_BOTTOM, _TOTALS_BOTTOM = 5, 24, 15
 _MEASURES_OF_ROWS, _MEASURES_OF_CENTRES = 3, 8
-_WIDTH = 14
+_WIDTH, _TALLEST_HEADER = 14, 30
 _BLANK_ZERO = "#,##0;;"
 
 
@@ -44,6 +44,7 @@ def write_animation(page: Page, projection: Projection, origin: Origin) -> None:
         row, is_retyped = write_recipe(page, (row + 1, _RIGHT), reel, fit, columns, origin)
     page.put_down(0, 0, [MARKER, reel.last_frame, is_retyped], Style(";;;"))
     _write_steps(page, row + 1, reel, film)
+    page.hide_from(max(row + len(film.frames), _CHART_BOTTOM + len(label_cells)) + _TALLEST_HEADER)
     draw_clusters(
         page, Area(_CHART_TOP, _LEFT, _CHART_BOTTOM, _GAP - 1), reel, film, projection, label_cells
     )

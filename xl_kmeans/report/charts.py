@@ -93,6 +93,14 @@ class _Chart:
             "b", entries, overlay=False, txPr=_text_properties(_lettering(9, INK))
         )
 
+    def _label(self, name: str) -> SeriesLabel:
+        """In a cell, where there is room for one: Calc drops any other when it copies the sheet."""
+        name = printable(name)
+        if not self._page.hidden_rows.start:
+            return SeriesLabel(v=name)
+        cell = self._cells(self._page.hide(STORE_COLUMN, [name]), STORE_COLUMN, 1)
+        return SeriesLabel(StrRef(cell, StrData(1, [StrVal(0, name)])))
+
     def _cells(self, top: int, column: int, count: int) -> str:
         cells = Area(top, column, top + count - 1, column).address(absolute=True)
         return on_sheet(self._page.sheet.title, cells)
@@ -135,7 +143,7 @@ class Bars(_Chart):
     def add(self, name: str, values: Floats, colours: str | list[str]) -> None:
         """One colour for the series, or one for each bar."""
         count = len(self._chart.series)
-        series: Any = Series(count, count, SeriesLabel(v=printable(name)), invertIfNegative=False)
+        series: Any = Series(count, count, self._label(name), invertIfNegative=False)
         words = StrData(len(values), [StrVal(at, label) for at, label in enumerate(self._labels)])
         labels = StrRef(self._cells(self._labels_top, STORE_COLUMN, len(values)), words)
         top = self._page.hide(STORE_COLUMN, values[::-1])
@@ -170,9 +178,7 @@ class Scatter(_Chart):
         shows_name: bool = False,
     ) -> None:
         """line is a colour and a width in points."""
-        series: Any = XYSeries(
-            len(self._chart.series), len(self._chart.series), SeriesLabel(v=printable(name))
-        )
+        series: Any = XYSeries(len(self._chart.series), len(self._chart.series), self._label(name))
         series.xVal = AxDataSource(self._reference(plotted, 0))
         series.yVal = NumDataSource(self._reference(plotted, 1))
         series.marker, series.smooth = marker or Marker("none"), False

@@ -40,10 +40,11 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     row = _write_texts(page, row, "What the measures mean", [m[:2] for m in MEASURES])
     row = _write_texts(page, row, "Notes and settings", [*(("", n) for n in notes), *_said(choice)])
     areas = _chart_areas(page)
+    page.hide_from(max(row, areas[-1].bottom + 2))
     for area, measure in zip([areas[0], *areas[2:]], MEASURES, strict=True):
         if measure.name in choice.picks:
             _draw_measure(page, area, choice, measure.name, first)
-    _draw_curves(page, areas[1], choice, max(row, areas[-1].bottom + 2))
+    _draw_curves(page, areas[1], choice)
 
 
 def _write_table(page: Page, choice: Choice) -> int:
@@ -147,15 +148,12 @@ def _draw_measure(page: Page, area: Area, choice: Choice, name: str, first: int)
     chart.add("Pick", picked, marker("circle", 10, _PICKED))
 
 
-def _draw_curves(page: Page, area: Area, choice: Choice, top: int) -> None:
-    """Their points go in hidden rows."""
-
+def _draw_curves(page: Page, area: Area, choice: Choice) -> None:
     def stored(curve: Curve) -> Plotted:
         return hidden_points(page, np.column_stack([curve.cost, curve.quality]))
 
     ends = np.arange(2.0)
     diagonal = Curve(choice.curve.k[[0, -1]], ends, ends)
-    page.hide_from(top)
     axes = (Axis(title, ends, is_share=True) for title in ("Cost", "Quality"))
     chart = Scatter(page, area, "Quality against compression", *axes)
     chart.add("Diagonal", stored(diagonal), line=(theme.FAINT, 1))

@@ -36,6 +36,11 @@ def error_cell(name: str) -> CellError:
     return CellError(CellErrorType.Value, name)
 
 
+def error_number(error: int) -> int:
+    """What Windows gives for the error of this number, such as 2042."""
+    return _ERROR_BASE + error
+
+
 def plain_cell(value: Any) -> Any:
     if type(value) is int and _FIRST_ERROR <= value - _ERROR_BASE <= _LAST_ERROR:
         return error_cell(_ERROR_NAMES.get(value - _ERROR_BASE, "#UNKNOWN!"))

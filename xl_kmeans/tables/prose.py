@@ -16,16 +16,35 @@ from xl_kmeans.tables.layout import Layout
 from xl_kmeans.tables.roles import result_columns
 from xl_kmeans.tables.table import Table, tidy_name
 
-_HEADER = re.compile(
-    r"(?:\w+[ _])?(?:text|title|name|comment|description|answer|response|ticket|feedback|summary"
-    r"|summarie|subject|review|note|question|message|body|content|document|abstract|issue|reason"
-    r"|remark|verbatim|sentence|tweet|headline|course|id)s?:?|q\d+\b.*",
-    re.I,
+_NOUNS = (
+    "text|title|name|comment|description|answer|response|ticket|feedback|summary|summarie|subject"
+    "|review|note|question|message|body|content|document|abstract|issue|reason|remark|verbatim"
+    "|sentence|tweet|headline|course|complaint|suggestion|detail|id"
 )
-_ROWS_SEEN = 500
+# Not just any word may come first: "No comment" and "Login issue" are texts.
+_KINDS = (
+    "customer|client|user|student|staff|survey|support|free|open|full|short|long|raw|other|product"
+    "|job|additional|your|ticket|course|review|issue|comment|message|response|\\w+(?=_)"
+)
+_HEADER = re.compile(
+    rf"(?:(?:{_KINDS})[ _-]?)?(?:{_NOUNS})s?:?(?: ?\d+)?|q\d+[a-z]?(?:[.:)_].*)?", re.I
+)
+_QUESTION = re.compile(r"(?!.*\b(?:my|i|me)\b).*\?", re.I)
+_GUESS = (
+    "The texts were taken to begin under row {}. If they do not, say header=False "
+    "(--no-header in the command)."
+)
+_ROWS_SEEN, _MOST_TITLES = 500, 6
 _WORDS_IN_PROSE, _WORDS_IN_HEADER = 2.5, 3
 # Scripts with no spaces have about a word in every two characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0eff\u3040-\u9fff]+")
+_NOT_PROSE = re.compile(
+    r"(?:.*[ _])?(?:timestamp|time|date|name|customer|author|agent|e-?mail|address|url|by|who)",
+    re.I,
+)
+_PROSE = re.compile(
+    r".*(?:text|comment|descr|answer|response|feedback|review|message|body|remark|\?).*", re.I
+)
 
 
 def prose_table(data: Any) -> Table:
@@ -61,21 +80,32 @@ def chosen_prose(
     rows = np.flatnonzero(filled)
     if len(rows) < 2:
         return layout
-    # A title fills fewer cells than a header does, or has an empty row under it.
-    for before, row in enumerate(rows[:6].tolist()):
-        is_under_titles = (
-            before == 0 or filled[rows[before - 1]] < filled[row] or not filled[row - 1]
+    tops = rows[: _MOST_TITLES + 1].tolist()
+    if len(layout.columns) > 1:  # titles fill fewer cells than the rows of data, or stand apart
+        first = max(
+            [
+                0,
+                *(
+                    at + 1
+                    for at, row in enumerate(tops[:-1])
+                    if filled[row] < np.median(filled[rows]) > filled[: row + 1].max()
+                ),
+            ]
         )
-        if not is_under_titles:
-            break
-        is_title = before + 1 < len(rows) and (
-            2 * filled[row] <= filled.max() or not filled[row + 1]
-        )
-        follows = rows[before + 1 : before + 1 + _ROWS_SEEN]
-        if _is_header(grid, row, follows, layout.columns) and not (
-            is_title and _is_header(grid, follows[0], follows[1:], layout.columns)
-        ):
-            return replace(layout, header=row, rows=range(row + 1, height))
+        ends = [at + 1 for at, row in enumerate(tops[:-1]) if not filled[row + 1]]
+        places = [first, first + 1, *ends]
+    else:
+        places = [0, *(at for at in range(1, len(tops)) if not filled[tops[at] - 1])][:2]
+    candidates = [
+        (rows[at], rows[at + 1 : at + 1 + _ROWS_SEEN]) for at in places if at < len(rows) - 1
+    ]
+    named = [row for row, below in candidates if _is_named(grid, row, below, layout.columns)]
+    guessed = [
+        row for row, below in candidates[:1] if _stands_out(grid, row, below, layout.columns)
+    ]
+    for row in (named or guessed)[:1]:
+        notes = () if named and row == rows[0] else (_GUESS.format(grid.top + row + 1),)
+        return replace(layout, header=int(row), rows=range(row + 1, height), notes=notes)
     return layout
 
 
@@ -107,21 +137,33 @@ def text_amounts(grid: Grid) -> Positions:
 
 
 def prose_columns(table: Table, taken: set[int]) -> list[int]:
-    """Those of several words that seldom repeat; or else the one with the most words."""
-    lengths, varied, taken = {}, set(), taken | set(result_columns(table.names))
-    for column, mixed in table.mixed.items():
+    """Those of several words that seldom repeat, or are named as text; or else the wordiest."""
+    ranks, wordy, taken = {}, [], taken | set(result_columns(table.names))
+    for column, mixed in sorted(table.mixed.items()):
         texts = list(map(str, mixed.cells[mixed.kinds == Kind.TEXT]))
-        if column not in taken and texts and mixed.holds_mostly(Kind.TEXT):
-            # Sorted, so that the order of the rows cannot sway the choice.
-            distinct = sorted(set(texts))
-            lengths[column] = float(
-                np.mean(list(map(_words, distinct[:: len(distinct) // _ROWS_SEEN + 1])))
-            )
-            varied |= {column} if 2 * len(distinct) > len(texts) else set()
-    if not lengths:
+        if column in taken or not texts or not mixed.holds_mostly(Kind.TEXT):
+            continue
+        # Sorted, so that the order of the rows cannot sway the choice.
+        distinct, name = sorted(set(texts)), table.names[column]
+        some = distinct[:: len(distinct) // _ROWS_SEEN + 1]
+        length, joined = (
+            float(np.mean(list(map(_words, some)))),
+            "".join(each[:400] for each in some),
+        )
+        is_other = sum(map(str.isdigit, joined)) > sum(map(str.isalpha, joined)) or bool(
+            _NOT_PROSE.fullmatch(name) and length < 6
+        )
+        is_named = bool(_PROSE.fullmatch(name))
+        ranks[column] = not is_other, is_named, length
+        if (
+            not is_other
+            and length >= _WORDS_IN_PROSE
+            and (is_named or 2 * len(distinct) > len(texts))
+        ):
+            wordy.append(column)
+    if not ranks:
         raise InputError("There is no column of text to cluster.")
-    wordy = [column for column in sorted(varied) if lengths[column] >= _WORDS_IN_PROSE]
-    return wordy or [max(sorted(lengths), key=lambda column: lengths[column])]
+    return wordy or [max(ranks, key=lambda column: ranks[column])]
 
 
 def joined_texts(table: Table, columns: list[int]) -> list[str]:
@@ -139,19 +181,32 @@ def joined_texts(table: Table, columns: list[int]) -> list[str]:
     return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
-def _is_header(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
+def _is_named(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
+    """It has a header's usual name, or a word over a column of numbers."""
     kinds = grid.kinds[row, columns]
-    if not len(below) or is_figure(kinds).any():
-        return False
-    for column in columns[kinds == Kind.TEXT].tolist():
-        name, under = tidy_name(grid.cells[row, column]), grid.kinds[below, column]
-        lengths = [_words(str(cell)) for cell in grid.cells[below, column][under == Kind.TEXT]]
-        questions = sum(str(cell).endswith("?") for cell in grid.cells[below, column])
+    return not is_figure(kinds).any() and any(
+        _HEADER.fullmatch(tidy_name(grid.cells[row, column]))
+        or (
+            is_figure(grid.kinds[below[0], column])
+            and 2 * is_figure(grid.kinds[below, column]).sum() > len(below)
+        )
+        for column in columns[kinds == Kind.TEXT].tolist()
+    )
+
+
+def _stands_out(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
+    """As a survey's question does over its answers, or a word or two over long texts."""
+    kinds = grid.kinds[row, columns]
+    for column in columns[(kinds == Kind.TEXT) & ~is_figure(kinds).any()].tolist():
+        name = tidy_name(grid.cells[row, column])
+        texts = list(map(str, grid.cells[below, column][grid.kinds[below, column] == Kind.TEXT]))
+        is_asked = bool(_QUESTION.fullmatch(name)) and 5 * sum(
+            each.endswith("?") for each in texts
+        ) < len(texts)
+        shortest = min(map(_words, texts), default=0)
         if (
-            _HEADER.fullmatch(name)
-            or is_figure(under).sum() > len(lengths)
-            or (name.endswith("?") and 5 * questions < len(below))
-            or (lengths and _words(name) <= _WORDS_IN_HEADER < np.quantile(lengths, 0.1) - 1)
+            is_asked
+            or _words(name) <= (1 if len(columns) == 1 else _WORDS_IN_HEADER) < shortest - 1
         ):
             return True
     return False

@@ -21,6 +21,9 @@ class Boilerplate:
 
     def __init__(self) -> None:
         self._repeated: NDArray[np.uint64] | None = None
+        self.example: str | None = None
+        self.texts = 0
+        """How many of those first texts lost a passage."""
 
     def find(self, tokens: Tokens) -> Mask:
         words, places, rows = tokens
@@ -30,7 +33,7 @@ class Boilerplate:
             runs += codes[step : step + len(runs)]
             runs *= _MIXER
         starts = np.flatnonzero(rows[: len(runs)] == rows[_RUN - 1 :])
-        runs = runs[starts]
+        every, runs = runs, runs[starts]
         if self._repeated is None:
             # With its text in its last bits, one sort brings each run's different texts together.
             pairs = np.sort(runs >> _ROW_BITS << _ROW_BITS | rows[starts].astype(np.uint64))
@@ -44,4 +47,16 @@ class Boilerplate:
         for step in range(_RUN):
             found[starts + step] = True
         # Where little else is left, the passage is what the text is about.
-        return np.asarray(found & (np.bincount(rows, ~found) >= _FEWEST_LEFT)[rows])
+        own = np.bincount(rows, ~found)
+        found &= (own >= _FEWEST_LEFT)[rows]
+        # An opening is most often the complaint, and a signature or a disclaimer comes last.
+        opening = np.cumsum(~found)
+        firsts = np.searchsorted(rows, np.arange(len(own)))[rows]
+        found &= opening > opening[firsts] - ~found[firsts]
+        if self.example is None:
+            kept = starts[found[starts] & found[starts + _RUN - 1]]
+            # The one with the lowest hash, so that the order of the rows does not choose.
+            first = kept[np.argmin(every[kept])] if len(kept) else len(places)
+            self.example = " ".join(words[at] for at in places[first : first + _RUN])
+            self.texts = int(np.count_nonzero(np.bincount(rows, found)))
+        return found

@@ -34,7 +34,9 @@ class Corpus:
             )
         announce("Counting words")
         self.texts, self._settings = texts, settings
-        self.vocabulary = Vocabulary(texts, settings.language, settings.stop_words or ())
+        self.vocabulary = Vocabulary(
+            texts, settings.language, settings.stop_words or (), settings.boilerplate == "drop"
+        )
         counts = self.vocabulary.counts
         keys = self._keys(texts, counts, np.diff(counts.indptr) > 0)
         self._places = {key: at for at, key in enumerate(sorted(set(keys) - {b""}))}
@@ -50,8 +52,9 @@ class Corpus:
         self.spread = np.bincount(counts.indices, minlength=counts.shape[1])
         """How many texts have each term."""
         self._rarity = np.log((1 + self._copies.sum()) / (1 + self.spread)) + 1
+        self._is_kept = self.spread > 0
         if self._copies.sum() >= _FEWEST_FOR_PRUNING and self.spread.max(initial=0) > 1:
-            self._rarity[self.spread == 1] = 0  # such a term links no two texts
+            self._is_kept = self.spread > 1  # any other term links no two texts
         self.weighted = self._tf_idf(counts[self._firsts])
         """(distinct texts, terms), each of length 1 or 0."""
 
@@ -85,13 +88,32 @@ class Corpus:
         return 0.0 if self._by_meaning else _PULL_OF_EACH * self.neighbour_count
 
     def read(self, texts: list[str]) -> tuple[Any, Positions, Mask]:
-        """Other texts' features, their places if they are among ours, and which have any words."""
+        """Other texts' features, their places among ours or -1, and which have a known word."""
         counts, has_words = self.vocabulary.count(texts)
         keys = self._keys(texts, counts, has_words)
         places = np.array([self._places.get(key, -1) for key in keys], np.intp)
         if self._by_meaning:
             return self._meanings(texts), places, np.array(list(map(bool, keys)), bool)
-        return self._tf_idf(counts), places, has_words
+        return self._tf_idf(counts), places, np.diff(counts.indptr) > 0
+
+    def cosines(self, example: int | str) -> Floats:
+        """Of each distinct text with one of them, or with a new text, before any reduction."""
+        if self._by_meaning:
+            own = (
+                self._meanings([example])[0] if isinstance(example, str) else self.features[example]
+            )
+            return np.asarray(np.einsum("ij,j", self.features, own))
+        every = self._with_rare_terms
+        own = (
+            self._tf_idf(self.vocabulary.count([example])[0], False)
+            if isinstance(example, str)
+            else every[[example]]
+        )
+        return np.asarray((every @ own.T).toarray()[:, 0])
+
+    @cached_property
+    def _with_rare_terms(self) -> Matrix:
+        return self._tf_idf(self.vocabulary.counts[self._firsts], is_pruned=False)
 
     @property
     def _by_meaning(self) -> bool:
@@ -115,9 +137,10 @@ class Corpus:
         )
         return [(b"." + pairs[first:stop].tobytes()) * is_kept for first, stop, is_kept in rows]
 
-    def _tf_idf(self, counts: Matrix) -> Matrix:
+    def _tf_idf(self, counts: Matrix, is_pruned: bool = True) -> Matrix:
         weighted = counts.copy()
         weighted.data = (1 + np.log(counts.data)) * self._rarity[counts.indices]
+        weighted.data *= self._is_kept[counts.indices] | (not is_pruned)
         weighted.eliminate_zeros()
         weighted = unit_rows(weighted)
         weighted.sort_indices()
@@ -133,8 +156,8 @@ class Embedding:
         self.vectors = self._finished(self._plain, corpus.graph if corpus.pull else None)
         """(distinct texts, dimensions), each of length 1 or 0."""
 
-    def of_new(self, texts: list[str]) -> tuple[Floats, Any]:
-        """Their vectors, with NaN for a text of no words; and their features."""
+    def of_new(self, texts: list[str]) -> Floats:
+        """Their vectors, with NaN for a text of no known word."""
         corpus = self.corpus
         features, places, has_words = corpus.read(texts)
         graph = (
@@ -143,7 +166,7 @@ class Embedding:
         vectors = self._finished(unit_rows(features @ self._axes, _FAINT), graph)
         vectors[places >= 0] = self.vectors[places[places >= 0]]
         vectors[~has_words] = np.nan
-        return vectors, features
+        return vectors
 
     def _finished(self, plain: Floats, graph: Matrix | None) -> Floats:
         if graph is not None:

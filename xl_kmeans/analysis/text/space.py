@@ -74,7 +74,7 @@ class Text:
                 else prose_columns(table, set())
             )
         texts = _texts(table, columns)
-        vectors = self.embedding.of_new(texts)[0]
+        vectors = self.embedding.of_new(texts)
         return _with_vectors(table, vectors, texts, self.documents.table.names)
 
 
@@ -89,6 +89,7 @@ def text_space(
     extended = _with_vectors(table, vectors, corpus.texts, table.names)
     if len(table.names) > 1 and settings.columns is None:
         extended.notes.insert(0, f"Read the text in {listed(documents.names)}.")
+    extended.notes.extend(corpus.vocabulary.notes)
     plain = Settings(tuple(extended.names[len(table.names) :]), "none", weights=settings.weights)
     space = build_space(extended, select_measures(extended, plain), plain)
     return replace(space, text=Text(documents, embedding))
@@ -133,10 +134,10 @@ def _with_vectors(table: Table, vectors: Any, texts: list[str], beside: list[str
     is_data = True if table.not_data is None else ~table.not_data
     remarks = (
         (is_empty & is_data, "Left out {} with no text: row {}."),
-        (is_blank & ~is_empty, "Left out {} of only common or ignored words: row {}."),
+        (is_blank & ~is_empty, "Left out {} with no word to go by: row {}."),
         (
             ~is_blank & ~vectors.any(axis=1),
-            "The cluster says little about {} whose words are rare or new: row {}.",
+            "The cluster says little about {} whose words are all rare: row {}.",
         ),
     )
     notes += [_about(table, rows, remark) for rows, remark in remarks if rows.any()]

@@ -1,5 +1,6 @@
 """Counts the terms of texts. A term is a word's stem, and is shown in its commonest spelling."""
 
+import re
 from itertools import chain
 from typing import Any
 
@@ -8,26 +9,40 @@ import Stemmer
 from scipy import sparse
 
 from xl_kmeans.analysis.text.boilerplate import Boilerplate
-from xl_kmeans.analysis.text.stop_words import STOP_WORDS
+from xl_kmeans.analysis.text.stop_words import NEGATIONS, STOP_WORDS
 from xl_kmeans.analysis.text.words import Tokens, bare, words_in
 from xl_kmeans.method_settings import LANGUAGES
 from xl_kmeans.tables.cells import Mask
+from xl_kmeans.wording import counted, quoted
 
 Matrix = Any
 """Sparse, with a row for each text."""
 
-_SIGNS_OF_A_LANGUAGE = 3
+_SIGNS_OF_A_LANGUAGE, _FEW_WORDS = 3, 2
+_OTHER_ALPHABET = re.compile("[\u0370-\u0dff]")
 
 
 class Vocabulary:
-    def __init__(self, texts: list[str], language: str, stop_words: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        texts: list[str],
+        language: str,
+        stop_words: tuple[str, ...],
+        drops_boilerplate: bool = True,
+    ) -> None:
         phrases = [list(map(bare, words_in(each))) for each in stop_words]
         self._phrases = [each for each in phrases if len(each) > 1]
-        self._boilerplate = Boilerplate()
+        self._boilerplate = Boilerplate() if drops_boilerplate else None
         words, counts = self._word_counts(texts)
         self._is_auto = language == "auto"
         self._are_present: Any = None
         self.language = _commonest_language(words, counts) if self._is_auto else language
+        uses, is_foreign = counts.sum(axis=0), [bool(_OTHER_ALPHABET.match(word)) for word in words]
+        self._is_unknown = (
+            self._is_auto
+            and not stop_words
+            and 2 * uses[np.array(is_foreign, bool)].sum() > uses.sum()
+        )
         self._ignored = set(self._stems([each[0] for each in phrases if len(each) == 1]))
         counts, stems = self._without_stop_words(words, counts)
         uses = counts.sum(axis=0)
@@ -37,6 +52,21 @@ class Vocabulary:
         self._places = {stem: at for at, stem in enumerate(sorted(spellings))}
         self.terms = [spellings[stem] for stem in self._places]
         self.counts = self._by_term(counts, stems)
+
+    @property
+    def notes(self) -> list[str]:
+        notes, found = [], self._boilerplate
+        if found and found.texts:
+            notes.append(
+                f"Ignored passages that recur word for word, such as {quoted(found.example)}, in "
+                f"{counted(found.texts, 'text')}. boilerplate=keep keeps them."
+            )
+        if self._is_unknown:
+            notes.append(
+                "The language is not one whose common words and endings are known. Add "
+                "its commonest words to stop_words."
+            )
+        return notes
 
     def count(self, texts: list[str]) -> tuple[Matrix, Any]:
         """The known terms of other texts, and which of those texts have any word that counts."""
@@ -56,9 +86,10 @@ class Vocabulary:
 
     def _word_counts(self, texts: list[str]) -> tuple[list[str], Matrix]:
         tokens = Tokens.of(texts)
-        words, places, rows = tokens.without(
-            self._in_phrases(tokens) | self._boilerplate.find(tokens)
+        dropped = self._in_phrases(tokens) | (
+            self._boilerplate.find(tokens) if self._boilerplate else False
         )
+        words, places, rows = tokens.without(dropped)
         entries = np.ones(len(places)), (rows, places)
         return words, sparse.csr_array(entries, shape=(len(texts), len(words)))
 
@@ -85,9 +116,17 @@ class Vocabulary:
         stems, common = self._stems(words), _common_in(words)
         is_ignored = [stem in self._ignored or (stem.isdigit() and len(stem) < 3) for stem in stems]
         rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        is_stop = np.array(is_ignored, bool)[counts.indices]
+        is_own = np.array(is_ignored, bool)[counts.indices]
+        is_stop = is_own.copy()
         if self.language != "none":
             is_stop |= common[counts.indices, self._languages(counts, common)[rows]]
+        # A short answer is often little but its negation.
+        is_negation = np.array([word in NEGATIONS for word in words], bool)[counts.indices]
+        is_stop &= ~(
+            is_negation
+            & (np.bincount(rows, ~is_stop, counts.shape[0]) <= _FEW_WORDS)[rows]
+            & ~is_own
+        )
         counts.data[is_stop] = 0
         counts.eliminate_zeros()
         return counts, stems

@@ -87,19 +87,25 @@ class Themes(Profile):
     def like(self, example: int | str, cluster: int, count: int) -> list[Likeness]:
         """By the mean of two cosines: that of the vectors, and that before they were reduced."""
         corpus, vectors = self._corpus, self._embedding.vectors
-        rows = np.flatnonzero(self._fit.labels == cluster)
         if not cluster:
-            raise InputError("That text has no words to go by, so nothing is like it.")
+            raise InputError("That text has no word that the others have, so none is like it.")
+        rows = np.flatnonzero(self._fit.labels == cluster)
         if isinstance(example, str):
-            vector, features = self._embedding.of_new([example])
+            vector, direct = self._embedding.of_new([example])[0], corpus.cosines(example)
         else:
-            place, rows = corpus.place_of_row[[example]], rows[rows != example]
-            vector, features = vectors[place], corpus.features[place]
+            place, rows = int(corpus.place_of_row[example]), rows[rows != example]
+            vector, direct = vectors[place], corpus.cosines(place)
+        if not vector.any():  # its words are too rare to place it, so its cluster is no guide
+            rows = np.union1d(
+                rows,
+                np.flatnonzero(
+                    (self._fit.labels > 0)
+                    & (corpus.place_of_row != (-1 if isinstance(example, str) else place))
+                ),
+            )
         places = corpus.place_of_row[rows]
-        direct: Any = corpus.features[places] @ features.T
-        direct = direct.toarray() if sparse.issparse(direct) else direct
-        cosines = ((np.einsum("ij,j", vectors[places], vector[0]) + direct[:, 0]) / 2).round(6)
-        best = np.lexsort((places, -cosines))[:count].tolist()
+        cosines = ((np.einsum("ij,j", vectors[places], vector) + direct[places]) / 2).round(6)
+        best = [at for at in np.lexsort((places, -cosines))[:count].tolist() if cosines[at] > 0]
         return [
             Likeness(int(rows[at]), float(cosines[at]), self.text(rows[at], 255)) for at in best
         ]
@@ -123,4 +129,12 @@ def _as_written(term: str, texts: str) -> str:
     found = re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", texts, re.I) or [term]
     usual = max(sorted(found), key=found.count)
     is_special = usual[1:] != usual[1:].lower() and not texts.isupper()
-    return term.upper() if len(term.rstrip("+#")) == 1 else usual if is_special else term
+    return (
+        "IT"
+        if term == "i.t."
+        else term.upper()
+        if len(term.rstrip("+#")) == 1
+        else usual
+        if is_special
+        else term
+    )

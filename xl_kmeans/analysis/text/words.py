@@ -18,7 +18,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{My
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
 # C++ and C# keep their signs, but "salt+pepper" is two words.
 _WORD = regex.compile(
-    rf"[{_UNSPACED}]+|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+(?:(?:\+\+|#)(?![\p{{L}}\p{{N}}]))?",
+    rf"[{_UNSPACED}]+|(?!\p{{M}})[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+(?:(?:\+\+|#)(?![\p{{L}}\p{{N}}]))?"
+    r"|(?![\xa9\xae\u2122])\p{Extended_Pictographic}",
     regex.V1,
 )
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>", re.I)
@@ -74,7 +75,7 @@ def _words_of(piece: str) -> list[str]:
     """Web and email addresses are passed over."""
     bare_piece = piece.strip(",.")
     if bare_piece.isascii() and bare_piece.isalnum():
-        return [bare_piece.lower()]
+        return ["i.t." if bare_piece == "IT" else bare_piece.lower()]  # not the stop word
     piece = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", piece).lower())
     return [part for word in _WORD.findall(piece) for part in _pairs(word)]
 

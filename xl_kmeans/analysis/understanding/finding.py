@@ -37,6 +37,7 @@ def finding(fit: Assignment) -> str:
 def finding_on_text(fit: Assignment, names: list[str]) -> str:
     rows, largest = int(fit.sizes.sum()), int(np.argmax(fit.sizes))
     return (
-        f"The {counted(rows, 'text')} fall into {counted(fit.k, 'theme')}. The largest is "
+        f"The {counted(rows, 'text')} fall{'s' * (rows == 1)} into "
+        f"{counted(fit.k, 'theme')}. The largest is "
         f'"{names[largest]}", with {percent(fit.sizes[largest] / rows)} of them.'
     )

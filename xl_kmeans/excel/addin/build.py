@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
@@ -9,9 +10,11 @@ from typing import IO
 from pyopenvba import ExcelFile
 
 from xl_kmeans.excel.addin import wrappers
+from xl_kmeans.excel.addin.hosts import make_folder
 from xl_kmeans.excel.addin.launch import Launch
-from xl_kmeans.excel.addin.sources import WORKBOOK, modules_in, put_modules
-from xl_kmeans.excel.addin.vba_text import constant_function, text_of_function
+from xl_kmeans.excel.addin.sources import DEMO, WORKBOOK, modules_in, put_modules
+from xl_kmeans.excel.addin.vba_text import constants_module, text_of_function
+from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.package import Package
 
 ADDIN_NAME = "xl_kmeans.xlam"
@@ -21,28 +24,39 @@ _RIBBON_PART = "customUI/customUI14.xml"
 _RIBBON_LINK = "http://schemas.microsoft.com/office/2007/relationships/ui/extensibility"
 
 
+def excel_modules() -> dict[str, str]:
+    """Those that are the same on Windows and on a Mac."""
+    written = {"KMeansFunctions": wrappers.functions_module(), "KMeansHelp": wrappers.help_module()}
+    return modules_in("shared/*.bas", "addin/*.bas", "addin/*.cls") | written
+
+
 def addin_modules(launch: Launch) -> dict[str, str]:
-    modules = modules_in("shared/*.bas", "addin/*.bas", "addin/*.cls")
+    """For Windows."""
+    modules = excel_modules() | modules_in("windows/*")
     modules["KMeansWindows"] = modules["KMeansWindows"].replace(
         "{xlwings version}", launch.xlwings_version
     )
-    constants = [
-        "' Written when the add-in was built.\nOption Explicit\nOption Private Module\n",
-        constant_function("LaunchCommand", launch.command),
-        constant_function("DllFolder", launch.dll_folder),
+    constants = {"LaunchCommand": launch.command, "DllFolder": launch.dll_folder}
+    return modules | {"KMeansLaunch": constants_module(constants)}
+
+
+def build(folder: Path, modules: dict[str, str], overwrite: bool = False) -> list[Path]:
+    """Write an add-in, and a copy of the demo workbook."""
+    addin, demo = (Destination(folder / name, overwrite) for name in (ADDIN_NAME, DEMO.name))
+    make_folder(folder)
+    for destination in (addin, demo):
+        destination.check(destination.path.suffix)
+    return [
+        addin.write(partial(write_addin, modules)),
+        demo.write(lambda file: file.writelines([DEMO.read_bytes()])),
     ]
-    return modules | {
-        "KMeansFunctions": wrappers.functions_module(),
-        "KMeansHelp": wrappers.help_module(),
-        "KMeansLaunch": "\n".join(constants),
-    }
 
 
-def write_addin(launch: Launch, file: IO[bytes]) -> None:
+def write_addin(modules: dict[str, str], file: IO[bytes]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, ADDIN_NAME)
         with ExcelFile.create_new(path) as addin:
-            put_modules(addin, addin_modules(launch))
+            put_modules(addin, modules)
             addin.vba_project().delete_module("Module1")
             addin.save()
         with path.open("rb") as built:

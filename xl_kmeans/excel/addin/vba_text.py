@@ -27,6 +27,11 @@ def constant_function(name: str, text: str) -> str:
     return f"Public Function {name}() As String\n{body}End Function\n"
 
 
+def constants_module(texts: dict[str, str]) -> str:
+    head = "' Written when the add-in was built.\nOption Explicit\nOption Private Module\n"
+    return "\n".join([head, *(constant_function(*pair) for pair in texts.items())])
+
+
 def text_of_function(source: str, name: str) -> str:
     lines = re.findall(rf"^ +{name} = {name} & (.*)", source, re.M)
     pieces = _PIECE.findall(" ".join(lines))

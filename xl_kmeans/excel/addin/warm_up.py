@@ -11,7 +11,8 @@ from xl_kmeans.excel import udfs
 
 
 def warm_up() -> None:
-    import_module("xl_kmeans.excel.dialogue")
+    for module in ("dialogue", "bridge.server", "bridge.calc_engine", "bridge.excel_engine"):
+        import_module(f"xl_kmeans.excel.{module}")
     udfs.KMEANS_SAMPLE()  # type: ignore[attr-defined]
     random = np.random.default_rng(0)
     # One column, many rows and many columns each have kernels of their own.

@@ -39,8 +39,9 @@ def help_module() -> str:
 
 def _wrapper(function: WorksheetFunction) -> str:
     names = [_RESERVED_IN_VBA.get(each.name, each.name) for each in function.parameters]
+    # Calc cannot give a Variant a default.
     parameters = [
-        f'Optional ByVal {name} As Variant = ""' if each.is_optional else f"ByVal {name} As Variant"
+        "Optional " * each.is_optional + f"ByVal {name} As Variant"
         for name, each in zip(names, function.parameters, strict=True)
     ]
     return _WRAPPER.format(

@@ -1,46 +1,12 @@
-' Excel for Windows: carries a call to Python through the COM server of xlwings.
+' The values of a range in Excel, as Python needs them.
 Option Explicit
 Option Private Module
 
-Public Const CURE As String = "Run ""xl-kmeans addin doctor"" in a terminal to find the cure."
-
 Private Const OUR_ERROR As Long = 1000
-Private Const PRESSED_ESCAPE As Long = 18
 Private Const LAST_DATE As Double = 2958465
 
-Private native As New KMeansWindows
-
-Public Function CallFunction(ByVal functionName As String, ByVal values As Variant) As Variant
-    CallFunction = native.XLPy(False).CallUDF("xl_kmeans.excel.udfs", functionName, values, _
-        Nothing, Nothing)
-End Function
-
-Public Function CallMacro(ByVal action As String, ByVal answer As String) As String
-    Dim server As Object, hadEvents As Boolean, cause As String
-    If TypeName(Application.Caller) = "Range" Then Err.Raise OUR_ERROR, , "This is not a function."
-    hadEvents = Application.EnableEvents
-    Set server = native.XLPy(True)
-    On Error GoTo CutShort
-    CallMacro = server.CallUDF("xl_kmeans.excel.buttons", "press", Array(action, answer), _
-        ActiveWorkbook, Nothing)
-    Exit Function
-CutShort:
-    cause = "-Python stopped unexpectedly. " & CURE & vbLf & vbLf & Err.Description
-    If Err.Number = PRESSED_ESCAPE Then cause = "-Esc was pressed, but the work may have finished."
-    ' Python puts these back itself after any fault that it lives through.
-    Application.ScreenUpdating = True
-    Application.DisplayAlerts = True
-    Application.EnableEvents = hadEvents
-    Application.StatusBar = False
-    CallMacro = cause
-End Function
-
-Public Sub StopPython()
-    native.StopServer
-End Sub
-
 ' The cells' values. place gets their address, after a ^ if a table's header row was added.
-Public Function RangeValues(ByVal source As Range, ByRef place As String) As Variant
+Public Function ValuesOf(ByVal source As Range, ByRef place As String) As Variant
     Dim block As Range
     If source.Areas.Count > 1 Then
         Err.Raise OUR_ERROR, , "Give one block of cells. The option columns= picks from it."
@@ -51,15 +17,7 @@ Public Function RangeValues(ByVal source As Range, ByRef place As String) As Var
         place = "^" & place
         Set block = source.Offset(-1, 0).Resize(source.Rows.Count + 1)
     End If
-    RangeValues = ExactValues(block)
-End Function
-
-Public Function CellError(ByVal errorNumber As Long) As Variant
-    CellError = CVErr(errorNumber)
-End Function
-
-Public Function InFunctionWizard() As Boolean
-    InFunctionWizard = native.IsWizardOpen()
+    ValuesOf = ExactValues(block)
 End Function
 
 ' From the same first cell, but no further than the sheet is used.
@@ -89,7 +47,7 @@ Private Function IsTopOfTableBody(ByVal source As Range) As Boolean
 End Function
 
 ' Value tells dates from numbers, but rounds currency to four decimals. Value2 does neither.
-Private Function ExactValues(ByVal block As Range) As Variant
+Public Function ExactValues(ByVal block As Range) As Variant
     Dim values As Variant, exact As Variant, down As Long, across As Long
     On Error GoTo Overflowed
     values = block.Value

@@ -4,31 +4,24 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.addin import install, registry
+from xl_kmeans.excel.addin import registry, windows
 from xl_kmeans.excel.addin.build import addin_modules, launch_of, modules_of
 from xl_kmeans.excel.addin.connection import StartError, connected
+from xl_kmeans.excel.addin.hosts import LABELS, NOT_IMPORTABLE, ROWS, Finding, run_python
 from xl_kmeans.excel.addin.launch import Launch
 from xl_kmeans.excel.server import LOG_NAME, own_folder
 from xl_kmeans.files.faults import reading
 
 _INSTALL_AGAIN = "Close Excel, and run xl-kmeans addin install."
-_ROWS, _LABELS = ((1.0, 2.0), (1.0, 3.0), (9.0, 8.0), (8.0, 9.0)), ((1,), (1,), (2,), (2,))
-
-
-class Finding(NamedTuple):
-    verdict: Literal["ok", "warning", "failed"]
-    text: str
-    cure: str = ""
 
 
 def examine() -> Iterator[Finding]:
-    path = install.installed_addin()
+    path = windows.installed_addin()
     yield from _excel()
-    if install.is_store_python():
-        yield Finding("failed", "This Python is from the Microsoft Store.", install.STORE_PYTHON)
+    if windows.is_store_python():
+        yield Finding("failed", "This Python is from the Microsoft Store.", windows.STORE_PYTHON)
     try:
         with reading(path):
             modules = modules_of(path)
@@ -109,7 +102,7 @@ def _versions(launch: Launch, modules: dict[str, str]) -> Iterator[Finding]:
         yield Finding("failed", "The add-in is from another version of xl-kmeans.", _INSTALL_AGAIN)
     # Excel may be 32-bit whatever Python is.
     if absent := [dll for dll in map(launch.dll, (32, 64)) if not dll.exists()]:
-        yield Finding("failed", f"The DLL was not found: {absent[0]}", install.REINSTALL_XLWINGS)
+        yield Finding("failed", f"The DLL was not found: {absent[0]}", windows.REINSTALL_XLWINGS)
     else:
         yield Finding("ok", f"The DLLs of xlwings {launch.xlwings_version} are in place.")
 
@@ -118,24 +111,24 @@ def _round_trip(launch: Launch) -> Finding:
     began = time.perf_counter()
     try:
         with connected(launch) as server:
-            labels = server.call("xl_kmeans.excel.udfs", "KMEANS_ASSIGN", [_ROWS, 2.0])
+            labels = server.call("xl_kmeans.excel.udfs", "KMEANS_ASSIGN", [ROWS, 2.0])
             seconds = time.perf_counter() - began
     except StartError as refusal:
         return _why_not_started(launch, str(refusal).splitlines()[0])
     except Exception as fault:  # a DLL that will not load, or an error over COM
         cure = (
-            f"{install.REINSTALL_XLWINGS} If that fails, ask IT staff whether the DLL is blocked."
+            f"{windows.REINSTALL_XLWINGS} If that fails, ask IT staff whether the DLL is blocked."
         )
         return Finding("failed", f"The call to Python failed: {fault}", cure)
-    if labels != _LABELS:
+    if labels != LABELS:
         cure = f"Reinstall xl-kmeans. The cause is in {own_folder() / LOG_NAME}."
         return Finding("failed", f"KMEANS_ASSIGN gave {labels}.", cure)
     return Finding("ok", f"KMEANS_ASSIGN answered through the DLL and COM in {seconds:.1f} s.")
 
 
 def _why_not_started(launch: Launch, refusal: str) -> Finding:
-    if failure := install.run_python(launch):
-        return Finding("failed", failure, install.NOT_IMPORTABLE)
+    if failure := run_python(launch.console_command, windows.LOAD_SERVER):
+        return Finding("failed", failure, NOT_IMPORTABLE)
     return Finding(
         "failed",
         f"Python works here, but not as Excel starts it. {refusal}",

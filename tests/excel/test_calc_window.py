@@ -1,0 +1,229 @@
+"""The installed add-in in a real window of Calc, as an ordinary user, with nothing standing in."""
+
+import datetime as dt
+import re
+import shutil
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from tests.support.calc import FILTERS, find_calc, running_calc
+from tests.support.desktop import until
+from tests.support.packages import parts
+from tests.support.samples import HEADER, blobs, customer_labels, customers, tickets, write_book
+from xl_kmeans.excel import udfs
+from xl_kmeans.excel.addin.sources import DEMO
+from xl_kmeans.functions import FUNCTIONS
+from xl_kmeans.tables.addresses import Area
+
+TABLE = [[*HEADER[:3], "Inc\u00f6me \u5e74 \U0001f600"], *customers()]
+TEXTS = [["Ticket"], *([each] for each in tickets(30))]
+OWN_MACRO = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" \
+script:language="StarBasic">Function Twice(x)\nTwice = 2 * x\nEnd Function</script:module>"""
+CHART = 40, 300, 600, 700
+
+
+def profile(user):
+    return user.home / ".config/libreoffice/4/user"
+
+
+@pytest.fixture(scope="module")
+def installed(user):
+    user.run("soffice", "--headless", "--terminate_after_init")
+    (profile(user) / "basic/Standard/Module1.xba").write_text(OWN_MACRO)
+    done = user.command("addin", "install")
+    assert done.returncode == 0, done.stderr
+    return user
+
+
+@contextmanager
+def window_on(user, sheets, finish=None):
+    with running_calc(*find_calc(), user) as calc:
+        calc.show(user.owns(write_book(user.home / "b\u00f6\u00f6k 1.xlsx", sheets, finish)))
+        yield calc
+
+
+def result_of(calc, formula, shape):
+    """Entered as an array on the sheet Results."""
+    cells = Area(0, 0, shape[0] - 1, shape[1] - 1).address()
+    calc.enter("Results", cells, formula)
+    found = [row[: shape[1]] for row in calc.values("Results")[: shape[0]]]
+    calc.enter("Results", cells, "")
+    return found
+
+
+@pytest.mark.parametrize("language", ["C.UTF-8", "de_DE.UTF-8"])
+def test_every_formula_answers_as_it_does_here(installed, language, monkeypatch):
+    monkeypatch.setattr(installed, "language", language)
+    model = udfs.KMEANS_MODEL(TABLE, 3)
+    data, texts = (TABLE, "Data.A1:D31"), (TEXTS, "Texts.A1:A31")
+    arguments = {name: [data, 3, "log", None, "seed=2; tol=0.001"] for name in FUNCTIONS} | {
+        "KMEANS_PREDICT": [(TABLE[:4], "Data.A1:D4"), data, 3],
+        "KMEANS_SCORE": [data, (model, "Model.A1:H40")],
+        "KMEANS_COMPARE": [([[1], [1], [2]], "{1|1|2}"), ([["a"], ["b"], ["b"]], '{"a"|"b"|"b"}')],
+        "KMEANS_NEAREST": [([[0.1, 4]], "{0.1;4}"), ([[1, 1], [5, 6]], "{1;1|5;6}")],
+        "KMEANS_GRADE": [data, "ABC", "columns=Age"],
+        "KMEANS_CUTOFFS": [data, 3, "columns=Age"],
+        "KMEANS_SAMPLE": [20, None, 0.5],
+        "KMEANS_FUZZY": [data, None, 1.5],
+        "KMEANS_SOM": [data, 2, 3],
+        "KMEANS_TUNE": [data, "k=2:4"],
+        "KMEANS_TEXT": [texts, 3],
+        "KMEANS_SIMILAR": [texts, "lost parcel", 2, 3],
+        "KMEANS_TEXT_PREDICT": [(TEXTS[1:4], "Texts.A2:A4"), texts, 3],
+    }
+
+    def typed(given):
+        if isinstance(given, tuple):
+            return given[1]
+        return "" if given is None else f'"{given}"' if isinstance(given, str) else str(given)
+
+    with window_on(
+        installed, {"Data": TABLE, "Texts": TEXTS, "Model": model, "Results": []}
+    ) as calc:
+        assert calc.text("Data", "D3") == ("90010,5" if "de" in language else "90010.5")
+        for name, given in arguments.items():
+            values = [each[0] if isinstance(each, tuple) else each for each in given]
+            places = [
+                each[1].partition(".")[2] * ("{" not in each[1]) if isinstance(each, tuple) else ""
+                for each in given
+            ]
+            expected = getattr(udfs, name)(*values, addresses=";".join(places))
+            found = result_of(
+                calc,
+                f"={name}({';'.join(map(typed, given))})",
+                np.shape(np.array(expected, object)),
+            )
+            assert len(found) == len(expected) > 1, name
+            for one, other in zip(found, expected, strict=True):
+                assert one == pytest.approx(other, rel=1e-12), name
+        third = result_of(calc, "=KMEANS_CENTROIDS(1/{3|7};2)", (2, 1))
+        assert third == [[1 / 7], [1 / 3]]
+        installed.click(150, 250)
+        installed.press("Cluster")
+        installed.answer("Return")
+        until(lambda: "Cluster model" in calc.sheet_names())
+        assert [row[4] for row in calc.values("Rows")[1:]] == customer_labels()
+
+
+def test_cells_of_every_kind_faults_and_the_users_own_macro(installed):
+    rows = [["Day", "Flag", "Age", "Income"]]
+    rows += [
+        [dt.date(2024, 1, 1 + at), at % 2 == 0, *row[2:]] for at, row in enumerate(customers())
+    ]
+    rows[2][2], rows[3][2] = None, "n/a"
+
+    def table(book):
+        book.worksheets()[0].add_table(
+            "A1:D31", {"name": "People", "columns": [{"header": h} for h in rows[0]]}
+        )
+
+    with window_on(installed, {"Data": rows, "Results": []}, table) as calc:
+        calc.set("Data", "D5", "=1/0")
+        notes = str(result_of(calc, "=KMEANS_NOTES(Data.A:D;3)", (3, 1)))
+        assert "Day (dates) and Flag (true or false)" in notes
+        assert 'C3 (blank); C4 ("n/a"); D5 (the error #DIV/0!)' in notes
+        assert result_of(calc, "=KMEANS_CENTROIDS(Data.A2:D31;3)", (1, 2)) == [["Age", "Income"]]
+        assert result_of(calc, '=IFERROR(KMEANS_ASSIGN(Data.A:D;99);"caught")', (1, 1)) == [
+            ["caught"]
+        ]
+        assert result_of(calc, "=TWICE(21)", (1, 1)) == [[42]]
+        [exchange] = (installed.home / ".local/share/xl-kmeans/exchange").iterdir()
+        assert exchange.stat().st_mode & 0o77 == 0
+        assert {path.name for path in exchange.iterdir()} == {"pid", "ready"}
+        assert "LibreOffice is open" in installed.command("addin", "uninstall").stderr
+    until(lambda: not exchange.exists())
+
+
+def test_the_toolbar_clusters_plays_stops_and_steps(installed):
+    with window_on(installed, {"Data": [["x", "y"], *blobs(200, 2, 6, 2.0).tolist()]}) as calc:
+        installed.click(70, 250)
+        installed.press("Animate")
+        installed.answer("Return", text="6")
+        until(lambda: "Cluster model" in calc.sheet_names())
+        until(lambda: calc.text("Animation", "C3") == "2")
+        installed.press("Stop")
+        time.sleep(1.5)
+        stopped = int(calc.text("Animation", "C3"))
+        assert calc.scroll_bar("Animation")[1] == stopped < 5 < calc.scroll_bar("Animation")[2]
+        pictures = [installed.screen().crop(CHART).tobytes()]
+        for button, frame in (("Step", stopped + 1), ("Back", stopped)):
+            installed.press(button)
+            until(lambda: calc.text("Animation", "C3") == str(frame))  # noqa: B023
+            until(lambda: installed.screen().crop(CHART).tobytes() != pictures[-1])
+            time.sleep(0.5)
+            pictures.append(installed.screen().crop(CHART).tobytes())
+        assert pictures[0] == pictures[2] != pictures[1]
+        assert "Cluster 6" in dict(calc.chart("Animation", 0))
+
+
+def test_the_demo_and_its_formulas_as_excel_stores_them(installed):
+    demo, saved = installed.home / DEMO.name, installed.home / "saved.xlsx"
+    with running_calc(*find_calc(), installed) as calc:
+        calc.open(installed.owns(shutil.copyfile(DEMO, demo)), True)
+        until(lambda: calc.text("Points", "B21").startswith("Clustered 150 rows"))
+        before = calc.text("Points", "B29")
+        calc.run_macro("KMeansDemo.DemoNewData")
+        until(lambda: calc.text("Points", "B29") not in (before, "#N/A"))
+        calc.run_macro("KMeansDemo.DemoAnimate")
+        assert calc.text("Animation 2", "B4").endswith("This is the answer.")
+        calc.save(saved, FILTERS[".xlsx"])
+
+    def formulas(path):
+        found = re.findall(rb"<f [^<]*>([^<]*KMEANS_[^<]*)", b"".join(parts(path).values()))
+        return {each.replace(b"[1]!", b"").replace(b"&quot;", b'"') for each in found}
+
+    assert formulas(saved) == formulas(DEMO) != set()
+
+
+def test_a_python_that_dies_or_takes_long_leaves_a_way_out(installed):
+    with window_on(installed, {"Data": TABLE, "Results": []}) as calc:
+        assert result_of(calc, "=KMEANS_ASSIGN(Data.A:D;3)", (2, 1)) == [["Cluster"], [1]]
+        [pid] = (installed.home / ".local/share/xl-kmeans/exchange").glob("*/pid")
+        installed.run("kill", "-STOP", pid.read_text().strip())
+        installed.click(150, 250)
+        installed.press("Cluster")
+        installed.answer("alt+n")
+        installed.answer("Return")
+        assert not pid.exists()
+        installed.python.rename(hidden := installed.python.with_name("hidden"))
+        try:
+            installed.press("Cluster")
+            installed.answer("Return")
+            [[why]] = result_of(calc, "=KMEANS_NOTES(Data.A:D;3)", (1, 1))
+            assert why.startswith("Python has stopped, or could not start")
+        finally:
+            hidden.rename(installed.python)
+        calc.choose("KMeansHost.StopPython")
+        until(lambda: result_of(calc, "=KMEANS_ASSIGN(Data.A:D;3)", (1, 1)) == [["Cluster"]], 8)
+
+
+def test_the_self_test(installed):
+    with window_on(installed, {"Data": TABLE}) as calc:
+        calc.choose("KMeansSelfTest.RunSelfTest")
+
+        def verdict():
+            sheets = calc.ask(0, None, "desktop", []).CurrentComponent.Sheets
+            return (
+                sheets.hasByName("Self-test")
+                and sheets.getByName("Self-test").getCellByPosition(0, 0).String
+            )
+
+        time.sleep(2)
+        assert until(verdict) == "5 of 5 checks passed"
+
+
+def test_doctor_and_uninstall(installed):
+    done = installed.command("addin", "doctor")
+    assert done.returncode == 0 and "answered through the bridge" in done.stdout, done.stdout
+    settings = profile(installed) / "registrymodifications.xcu"
+    assert "MacroSecurity" not in settings.read_text()
+    assert installed.command("addin", "uninstall").stdout.startswith("Removed")
+    library = profile(installed) / "basic/Standard"
+    assert [path.name for path in library.glob("*.xba")] == ["Module1.xba"]
+    assert "Twice" in (library / "Module1.xba").read_text()
+    assert "kmeans" not in (settings.read_text() + (library / "script.xlb").read_text()).lower()
+    assert not (installed.home / ".local/share/xl-kmeans").exists()
+    assert installed.command("addin", "doctor").returncode == 1

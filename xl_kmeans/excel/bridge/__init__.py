@@ -1,0 +1,1 @@
+"""How Calc, and Excel for Mac, reach Python: through files, since they have no COM."""
