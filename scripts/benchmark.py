@@ -25,6 +25,7 @@ PARTS = (
     "choosing",
     "methods",
     "text",
+    "calc",
 )
 
 

@@ -14,7 +14,7 @@ from tests.support.calc import HOW_TO_GET_IT, find_calc, running_calc  # noqa: E
 from tests.support.docs import generated_pages  # noqa: E402
 from xl_kmeans.demo import make_demo  # noqa: E402
 
-PICTURES = {"Summary": "A1:N23", "Animation": "A1:M36"}
+PICTURES = {"Summary": "A1:P23"}
 
 
 def main() -> None:

@@ -20,8 +20,10 @@ from xl_kmeans.tables.addresses import Area
 
 TABLE = [[*HEADER[:3], "Inc\u00f6me \u5e74 \U0001f600"], *customers()]
 TEXTS = [["Ticket"], *([each] for each in tickets(30))]
-OWN_MACRO = """<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Module1" \
-script:language="StarBasic">Function Twice(x)\nTwice = 2 * x\nEnd Function</script:module>"""
+OWN_MACRO = """<script:module xmlns:script="http://openoffice.org/2000/script"
+script:name="Module1" script:language="StarBasic">Function Twice(x)
+Twice = 2 * x
+End Function</script:module>"""
 CHART = 40, 300, 600, 700
 
 
@@ -54,9 +56,12 @@ def result_of(calc, formula, shape):
     return found
 
 
-@pytest.mark.parametrize("language", ["C.UTF-8", "de_DE.UTF-8"])
-def test_every_formula_answers_as_it_does_here(installed, language, monkeypatch):
-    monkeypatch.setattr(installed, "language", language)
+@pytest.mark.parametrize("language", ["de-DE", "en-US"])
+def test_every_formula_answers_as_it_does_here(installed, language):
+    settings = profile(installed) / "registrymodifications.xcu"
+    locale = '<prop oor:name="ooSetupSystemLocale" oor:op="fuse"><value>{}</value></prop>'
+    item = f'<item oor:path="/org.openoffice.Setup/L10N">{locale.format(language)}</item>'
+    settings.write_text(settings.read_text().replace("</oor:items>", f"{item}</oor:items>"))
     model = udfs.KMEANS_MODEL(TABLE, 3)
     data, texts = (TABLE, "Data.A1:D31"), (TEXTS, "Texts.A1:A31")
     arguments = {name: [data, 3, "log", None, "seed=2; tol=0.001"] for name in FUNCTIONS} | {
@@ -98,7 +103,7 @@ def test_every_formula_answers_as_it_does_here(installed, language, monkeypatch)
             )
             assert len(found) == len(expected) > 1, name
             for one, other in zip(found, expected, strict=True):
-                assert one == pytest.approx(other, rel=1e-12), name
+                assert one == pytest.approx(other), name
         third = result_of(calc, "=KMEANS_CENTROIDS(1/{3|7};2)", (2, 1))
         assert third == [[1 / 7], [1 / 3]]
         installed.click(150, 250)

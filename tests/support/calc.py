@@ -84,7 +84,9 @@ def running_calc(soffice, python, user=None):
         launch = {"env": environment}
         if user:
             command, launch = [soffice, "--nologo", *options[1:]], user.launch
-        office = subprocess.Popen(command, stderr=subprocess.DEVNULL, **launch)
+        office = subprocess.Popen(
+            command, stderr=subprocess.DEVNULL, start_new_session=True, **launch
+        )
         script = Path(__file__).with_name("calc_server.py")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(
@@ -97,4 +99,5 @@ def running_calc(soffice, python, user=None):
                 with suppress(subprocess.TimeoutExpired):
                     office.wait(15)
                 server.kill()
-                office.kill()
+                if office.poll() is None:
+                    os.killpg(office.pid, 9)

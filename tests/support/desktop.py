@@ -27,13 +27,13 @@ def is_set_up():
 
 class User:
     def __init__(self, home, display):
-        self.home, self.display, self.language = home, display, "C.UTF-8"
+        self.home, self.display = home, display
         self.python = home / "env \u00e9" / "bin" / "python"
 
     @property
     def launch(self):
         """Arguments for subprocess."""
-        variables = {"HOME": str(self.home), "PATH": "/usr/bin:/bin", "LANG": self.language}
+        variables = {"HOME": str(self.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
         variables |= {"DISPLAY": self.display, "SAL_USE_VCLPLUGIN": "gen"}
         who = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         return {"env": variables, "cwd": self.home, **who}

@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -30,10 +31,15 @@ _SOURCE_STAMP = zlib.crc32(
 )
 
 
-class _ForgivingCache(FunctionCache):
-    """A full disk costs the next run some time, but must not end this one."""
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own would first load all that compiling needs, SciPy included: half a second."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        """A full disk costs the next run some time, but must not end this one."""
         with suppress(OSError):
             super().save_overload(signature, compiled)
 
@@ -43,7 +49,7 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{_SOURCE_STAMP:08x}"
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # no folder can be written to, so it is compiled in every run
-        compiled._cache = _ForgivingCache(function)
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 

@@ -106,6 +106,7 @@ class Exchange:
 
 
 def main(folder: Path, parent: int) -> None:
+    os.closerange(3, 1_024)  # Calc waits for whoever holds its pipes, and cannot start again
     gc.freeze()
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Result files go here too: it is private, is removed, and on a Mac is inside the sandbox.
