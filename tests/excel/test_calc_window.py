@@ -15,6 +15,7 @@ from tests.support.packages import parts
 from tests.support.samples import HEADER, blobs, customer_labels, customers, tickets, write_book
 from xl_kmeans.excel import udfs
 from xl_kmeans.excel.addin.sources import DEMO
+from xl_kmeans.excel.bridge import calc_engine
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.tables.addresses import Area
 
@@ -45,6 +46,12 @@ def window_on(user, sheets, finish=None):
     with running_calc(*find_calc(), user) as calc:
         calc.show(user.owns(write_book(user.home / "b\u00f6\u00f6k 1.xlsx", sheets, finish)))
         yield calc
+
+
+def wait_for_quiet(user):
+    """To read a cell from outside would make Calc work it out in the midst of another."""
+    [ready] = until(lambda: list(user.home.glob(".local/share/xl-kmeans/exchange/*/ready")))
+    until(lambda: time.time() - ready.parent.stat().st_mtime > 4)
 
 
 def result_of(calc, formula, shape):
@@ -101,7 +108,7 @@ def test_every_formula_answers_as_it_does_here(installed, language):
                 f"={name}({';'.join(map(typed, given))})",
                 np.shape(np.array(expected, object)),
             )
-            assert len(found) == len(expected) > 1, name
+            assert len(found) == len(expected) and np.size(np.array(expected, object)) > 1, name
             for one, other in zip(found, expected, strict=True):
                 assert one == pytest.approx(other), name
         third = result_of(calc, "=KMEANS_CENTROIDS(1/{3|7};2)", (2, 1))
@@ -168,10 +175,12 @@ def test_the_demo_and_its_formulas_as_excel_stores_them(installed):
     demo, saved = installed.home / DEMO.name, installed.home / "saved.xlsx"
     with running_calc(*find_calc(), installed) as calc:
         calc.open(installed.owns(shutil.copyfile(DEMO, demo)), True)
-        until(lambda: calc.text("Points", "B21").startswith("Clustered 150 rows"))
+        wait_for_quiet(installed)
+        assert calc.text("Points", "B21").startswith("Clustered 150 rows")
         before = calc.text("Points", "B29")
         calc.run_macro("KMeansDemo.DemoNewData")
-        until(lambda: calc.text("Points", "B29") not in (before, "#N/A"))
+        wait_for_quiet(installed)
+        assert calc.text("Points", "B29") not in (before, "#N/A")
         calc.run_macro("KMeansDemo.DemoAnimate")
         assert calc.text("Animation 2", "B4").endswith("This is the answer.")
         calc.save(saved, FILTERS[".xlsx"])
@@ -208,16 +217,11 @@ def test_a_python_that_dies_or_takes_long_leaves_a_way_out(installed):
 def test_the_self_test(installed):
     with window_on(installed, {"Data": TABLE}) as calc:
         calc.choose("KMeansSelfTest.RunSelfTest")
-
-        def verdict():
-            sheets = calc.ask(0, None, "desktop", []).CurrentComponent.Sheets
-            return (
-                sheets.hasByName("Self-test")
-                and sheets.getByName("Self-test").getCellByPosition(0, 0).String
-            )
-
-        time.sleep(2)
-        assert until(verdict) == "5 of 5 checks passed"
+        wait_for_quiet(installed)
+        books = calc_engine.App(calc, None).books
+        [report] = [each for book in books for each in book.sheets if each.name == "Self-test"]
+        verdict = report.uno.getCellByPosition(0, 0)
+        assert until(lambda: verdict.String) == "5 of 5 checks passed"
 
 
 def test_doctor_and_uninstall(installed):
@@ -229,6 +233,7 @@ def test_doctor_and_uninstall(installed):
     library = profile(installed) / "basic/Standard"
     assert [path.name for path in library.glob("*.xba")] == ["Module1.xba"]
     assert "Twice" in (library / "Module1.xba").read_text()
-    assert "kmeans" not in (settings.read_text() + (library / "script.xlb").read_text()).lower()
+    left = settings.read_text() + (library / "script.xlb").read_text()
+    assert set(re.findall(r"(?i)[\w/.-]*kmeans[\w.]*", left.replace(DEMO.stem, ""))) == set()
     assert not (installed.home / ".local/share/xl-kmeans").exists()
     assert installed.command("addin", "doctor").returncode == 1

@@ -261,14 +261,14 @@ def test_the_copied_animation_plays(opened, calc):
     fit = macros.animate(book, 3, seconds=0)
     sheet = fit.sheets[2]
     assert (book.sheets.active.name, sheet.range("C3").raw_value) == ("Animation", len(fit.steps))
-    calc.set_attribute(None, "document", book.impl.document)
+    calc.look_at(book.impl.document)
     try:
         for step in fit.steps:
             sheet.range("C3").raw_value = step.iteration
             clusters = calc.chart("Animation", 0)[4:7]  # after the centres and the unassigned
             assert [len(points) for _, points in clusters] == step.sizes.tolist()
     finally:
-        calc.set_attribute(None, "document", None)
+        calc.look_at(None)
 
 
 def test_retyped_centres_give_the_other_published_path(opened):

@@ -56,7 +56,7 @@ def test_each_step_paints_another_picture_and_back_undoes_it(demo, tmp_path):
         demo.draw_chart(SHEET, tmp_path / "frame.png")
         return np.array(Image.open(tmp_path / "frame.png").convert("RGB"))
 
-    document = demo.attribute(None, "document")
+    document = demo.ask(0, None, "desktop", []).CurrentComponent
     document.CurrentController.setActiveSheet(document.Sheets.getByName(SHEET))
     frames = [picture_after("DemoStep") for _ in range(5)]
     assert demo.text(SHEET, ITERATION) == "4"

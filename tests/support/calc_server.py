@@ -37,6 +37,9 @@ class Server:
             self.document.close(True)
         self.document = None
 
+    def look_at(self, document):
+        self.document = document
+
     def show(self, url):
         """As a user opens it: under the profile's own macro security, with any question asked."""
         self.close()

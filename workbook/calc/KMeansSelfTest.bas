@@ -17,7 +17,7 @@ Public Sub RunSelfTest()
         sheet.getCellByPosition(0, rowNumber).setValue 20 + 20 * (rowNumber Mod 3) + rowNumber / 10
         sheet.getCellByPosition(1, rowNumber).setValue 30000 * (1 + rowNumber Mod 3) + rowNumber
     Next rowNumber
-    reply = Shown(sheet, "INDEX(KMEANS_NOTES(A1:B13;3);1;1)")
+    reply = Shown(sheet, "KMEANS_NOTES(A1:B13;3)")
     Record 1, "Python starts and answers", Left$(reply, 12) = "Clustered 12", reply
     reply = Shown(sheet, "SUM(KMEANS_ASSIGN(A:B;3))")
     Record 2, "A formula gives a cluster for each row of whole columns", reply = "24", reply

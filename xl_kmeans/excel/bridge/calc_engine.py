@@ -77,7 +77,8 @@ class Books(Collection):
 
     def open(self, path: Path, *_options: Any) -> "Book":
         hidden = self.app.struct("beans.PropertyValue", Name="Hidden", Value=True)
-        return self._loaded(Path(path).absolute().as_uri(), [hidden])
+        unlisted = self.app.struct("beans.PropertyValue", Name="PickListEntry", Value=False)
+        return self._loaded(Path(path).absolute().as_uri(), [hidden, unlisted])
 
     def add(self) -> "Book":
         return self._loaded("private:factory/scalc", [])
@@ -157,7 +158,8 @@ class Sheet:
 
     @property
     def AutoFilterMode(self) -> bool:  # noqa: N802
-        unnamed, place = self.book.document.UnnamedDatabaseRanges, self.uno.RangeAddress.Sheet
+        unnamed = self.book.document.getPropertyValue("UnnamedDatabaseRanges")
+        place = self.uno.RangeAddress.Sheet
         return bool(unnamed.hasByTable(place) and unnamed.getByTable(place).AutoFilter)
 
     @property
@@ -184,10 +186,21 @@ class Sheet:
     def activate(self) -> None:
         self.book.document.CurrentController.setActiveSheet(self.uno)
 
+    def _give_module(self) -> None:
+        """A workbook with VBA takes a sheet's module along with it, and fails if it has none."""
+        libraries = self.book.document.BasicLibraries
+        for name in ("Standard", "VBAProject"):
+            if not libraries.hasByName(name):
+                libraries.createLibrary(name)
+            if not (library := libraries.getByName(name)).hasByName(self.uno.CodeName):
+                library.insertByName(self.uno.CodeName, "")
+
     def copy(self, before: None, after: "Sheet") -> None:
         target = after.book.document
         if target.isProtected() or target.isReadonly():
             raise HostError("The workbook takes no new sheets.")
+        if target.BasicLibraries.VBACompatibilityMode:
+            self._give_module()
         place = target.Sheets.importSheet(
             self.book.document, self.name, after.uno.RangeAddress.Sheet + 1
         )
@@ -203,6 +216,11 @@ class Sheet:
         shapes, originals = copy.DrawPage, self.uno.DrawPage
         for at in range(int(shapes.Count)):
             shape, original = shapes.getByIndex(at), originals.getByIndex(at)
+            anchor = original.Anchor
+            if anchor.supportsService("com.sun.star.table.Cell"):
+                # Or it is drawn by the column widths of whichever sheet has its old number.
+                corner = anchor.CellAddress
+                shape.Anchor = copy.getCellByPosition(int(corner.Column), int(corner.Row))
             shape.setPosition(original.Position)
             shape.setSize(original.Size)
         forms = shapes.Forms
