@@ -1,5 +1,7 @@
 """The Animation sheet, played in a real spreadsheet."""
 
+from itertools import takewhile
+
 import numpy as np
 import openpyxl
 import pytest
@@ -20,9 +22,8 @@ def table_under(grid, title, rows, columns):
         for c, cell in enumerate(row)
         if str(cell).startswith(title)
     )
-    return np.array(
-        [[cell or 0 for cell in row[left : left + columns]] for row in grid[top + 2 :][:rows]]
-    )
+    body = takewhile(lambda row: row[left] is not None, grid[top + 2 :][:rows])
+    return np.array([[cell or 0 for cell in row[left : left + columns]] for row in body])
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,6 @@ def test_rows_and_frames_are_capped(tmp_path):
     grid = cells(fit.to_excel(tmp_path / "out.xlsx"), SHEET)
     assert grid[2][2] == MOST_STEPS
     rows = table_under(grid, "Rows at this iteration (a sample", 10**6, 2).astype(int)
-    rows = rows[rows[:, 0] > 0]
     assert 0.9 * MOST_ROWS < len(rows) <= MOST_ROWS
     assert (rows[:, 1] == fit.labels[rows[:, 0] - 1]).all()
     assert set(rows[:, 1]) == set(range(1, 10))
