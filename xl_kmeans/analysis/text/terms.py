@@ -36,7 +36,8 @@ class Vocabulary:
         words, counts = self._word_counts(texts)
         self._is_auto = language == "auto"
         self._are_present: Any = None
-        self.language = _commonest_language(words, counts) if self._is_auto else language
+        common = _common_in(words)
+        self.language = _commonest_language(words, counts, common) if self._is_auto else language
         uses, is_foreign = counts.sum(axis=0), [bool(_OTHER_ALPHABET.match(word)) for word in words]
         self._is_unknown = (
             self._is_auto
@@ -44,11 +45,12 @@ class Vocabulary:
             and 2 * uses[np.array(is_foreign, bool)].sum() > uses.sum()
         )
         self._ignored = set(self._stems([each[0] for each in phrases if len(each) == 1]))
-        counts, stems = self._without_stop_words(words, counts)
-        uses = counts.sum(axis=0)
+        counts, stems = self._without_stop_words(words, counts, common)
         spellings: dict[str, str] = {}
-        for at in sorted(np.flatnonzero(uses).tolist(), key=lambda at: (-uses[at], words[at])):
-            spellings.setdefault(stems[at], words[at])
+        ranked = sorted(zip((-counts.sum(axis=0)).tolist(), words, stems, strict=True))
+        for rarity, word, stem in ranked:
+            if rarity:
+                spellings.setdefault(stem, word)
         self._places = {stem: at for at, stem in enumerate(sorted(spellings))}
         self.terms = [spellings[stem] for stem in self._places]
         self.counts = self._by_term(counts, stems)
@@ -70,7 +72,8 @@ class Vocabulary:
 
     def count(self, texts: list[str]) -> tuple[Matrix, Any]:
         """The known terms of other texts, and which of those texts have any word that counts."""
-        counts, stems = self._without_stop_words(*self._word_counts(texts))
+        words, counts = self._word_counts(texts)
+        counts, stems = self._without_stop_words(words, counts, _common_in(words))
         return self._by_term(counts, stems), np.diff(counts.indptr) > 0
 
     def without_own_stop_words(self, text: str) -> str:
@@ -111,9 +114,11 @@ class Vocabulary:
             found[starts[:, None] + np.arange(len(phrase))] = True
         return found
 
-    def _without_stop_words(self, words: list[str], counts: Matrix) -> tuple[Matrix, list[str]]:
+    def _without_stop_words(
+        self, words: list[str], counts: Matrix, common: Any
+    ) -> tuple[Matrix, list[str]]:
         """A text that is plainly in another language loses the common words of that one instead."""
-        stems, common = self._stems(words), _common_in(words)
+        stems = self._stems(words)
         is_ignored = [stem in self._ignored or (stem.isdigit() and len(stem) < 3) for stem in stems]
         rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
         is_own = np.array(is_ignored, bool)[counts.indices]
@@ -166,9 +171,9 @@ def _common_in(words: list[str]) -> Any:
     return np.fromiter(found, bool).reshape(len(LANGUAGES), len(words)).T
 
 
-def _commonest_language(words: list[str], counts: Matrix) -> str:
+def _commonest_language(words: list[str], counts: Matrix, common: Any) -> str:
     """English, unless another is clear. Single letters, such as the C of C++, prove nothing."""
     uses = counts.sum(axis=0) * (np.fromiter(map(len, words), int) > 1)
-    signs = uses @ _common_in(words)
+    signs = uses @ common
     is_clear = signs.max() >= max(_SIGNS_OF_A_LANGUAGE, 0.05 * uses.sum())
     return LANGUAGES[int(np.argmax(signs)) if is_clear else 0]

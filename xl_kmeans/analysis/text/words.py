@@ -73,11 +73,12 @@ def _pieces(text: str) -> list[str]:
 
 def _words_of(piece: str) -> list[str]:
     """Web and email addresses are passed over."""
-    bare_piece = piece.strip(",.")
+    bare_piece = piece.strip(',.;:!?()"\u201c\u201d')
     if bare_piece.isascii() and bare_piece.isalnum():
         return ["i.t." if bare_piece == "IT" else bare_piece.lower()]  # not the stop word
     piece = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", piece).lower())
-    return [part for word in _WORD.findall(piece) for part in _pairs(word)]
+    words: list[str] = _WORD.findall(piece)
+    return words if piece.isascii() else [part for word in words for part in _pairs(word)]
 
 
 def _pairs(word: str) -> Iterable[str]:
