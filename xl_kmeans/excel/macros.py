@@ -202,7 +202,7 @@ def tune(
 def tuning_of(
     live: LiveBook, sheet: str | None, cells: str | None, settings: dict[str, Any]
 ) -> Tuned:
-    request = Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
+    request = _take_reading(settings)
     sweep = Sweep.checked(settings)
     table = _find(live, sheet, cells, sweep.is_text).table(
         live.path, request.header, request.decimal
@@ -211,7 +211,7 @@ def tuning_of(
 
 
 def grades_of(live: LiveBook, found: Found, grades: Any, settings: dict[str, Any]) -> Grades:
-    request = Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
+    request = _take_reading(settings)
     scheme = Scheme.checked(grades, settings)
     return Grades(found.table(live.path, request.header, request.decimal), scheme)
 
@@ -288,6 +288,11 @@ def _fit(
 ) -> Fit:
     request = Request.checked([("k", k), *settings.items()], kind)
     return cast(Fit, fit_of(live, _find(live, sheet, cells, kind is TextSettings), request))
+
+
+def _take_reading(settings: dict[str, Any]) -> Request:
+    """Takes those that say how to read the table out of the settings."""
+    return Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
 
 
 def _find(live: LiveBook, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:

@@ -1,7 +1,7 @@
 """A column of words as numbers that stand for them, so that it can take part in the distance."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -23,12 +23,17 @@ def is_category(table: Table, column: int) -> bool:
     return mixed is not None and (mixed.is_declared_category or mixed.holds_mostly(Kind.TEXT))
 
 
-def categories_of(table: Table, column: int) -> list[str]:
-    """In alphabetical order. Case and spacing do not count, and the commonest spelling is kept."""
-    spellings = Counter(filter(None, words_of(table, column)))
-    by_key: dict[str, str] = {}
+def commonest_spellings(words: Iterable[str]) -> dict[str, str]:
+    """By each word's case-folded form."""
+    spellings, by_key = Counter(words), dict[str, str]()
     for word in sorted(spellings, key=lambda word: (-spellings[word], word)):
         by_key.setdefault(word.casefold(), word)
+    return by_key
+
+
+def categories_of(table: Table, column: int) -> list[str]:
+    """In alphabetical order. Case and spacing do not count, and the commonest spelling is kept."""
+    by_key = commonest_spellings(filter(None, words_of(table, column)))
     if len(by_key) > MOST_CATEGORIES:
         raise InputError(
             f"The column {quoted(table.names[column])} has {len(by_key):,} different values, so it "

@@ -1,7 +1,6 @@
 """Clusters against known classes, or against another clustering."""
 
 import math
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from xl_kmeans.engine.validity import adjusted_rand, cross_table, mutual_informa
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import MOST_CLUSTERS
 from xl_kmeans.tables.build import as_table
-from xl_kmeans.tables.categories import words_of
+from xl_kmeans.tables.categories import commonest_spellings, words_of
 from xl_kmeans.tables.measures import column_given
 from xl_kmeans.wording import counted, percent
 
@@ -98,9 +97,7 @@ def as_cell(word: str) -> int | str:
 
 def _coded(words: list[str], what: str) -> tuple[list[str], Indices]:
     """Numbers first, in their order. Case does not count, and the commonest spelling is kept."""
-    spellings, by_key = Counter(words), dict[str, str]()
-    for word in sorted(spellings, key=lambda word: (-spellings[word], word)):
-        by_key.setdefault(word.casefold(), word)
+    by_key = commonest_spellings(words)
     if len(by_key) > MOST_CLUSTERS:
         raise InputError(
             f"There are {len(by_key):,} different {what}, so they look like names or measures. "
@@ -108,5 +105,5 @@ def _coded(words: list[str], what: str) -> tuple[list[str], Indices]:
         )
     keys = sorted(by_key, key=lambda key: (math.inf if key == (n := as_cell(key)) else n, key))
     places = {key: at for at, key in enumerate(keys)}
-    codes = {word: places[word.casefold()] for word in spellings}
+    codes = {word: places[word.casefold()] for word in set(words)}
     return [by_key[key] for key in keys], np.fromiter(map(codes.get, words), np.uint32, len(words))
