@@ -1,42 +1,61 @@
 """Lloyd's algorithm from given centres, until no row moves or for 100 iterations"""
 
-from functools import partial
-from itertools import product
 from statistics import geometric_mean
 
+import faiss
+import numpy as np
 from sklearn.cluster import KMeans
+from sklearnex.cluster import KMeans as IntelKMeans
 
 import xl_kmeans as xk
-from benchmarks.common import timed, verdict
-from tests.support.samples import blobs
+from benchmarks.common import range_of, steady, verdict
+from benchmarks.inputs import Case, cases
 
-ROWS = (10_000, 100_000, 500_000)
-COLUMNS_AND_K = ((2, 5), (5, 12), (10, 8), (20, 4), (20, 25))
-SEPARATIONS = {"none": 0.0, "overlapping": 1.0, "clear": 4.0}
+ITERATIONS = 100
+
+
+def _faiss(values: np.ndarray, weights: np.ndarray | None, start: np.ndarray, steps: int) -> None:
+    """It works in single precision, and is told how many iterations are needed."""
+    model = faiss.Kmeans(
+        start.shape[1],
+        len(start),
+        niter=steps,
+        min_points_per_centroid=1,
+        max_points_per_centroid=len(values),
+    )
+    singles = values.astype(np.float32)
+    model.train(singles, weights, start.astype(np.float32))
+    model.assign(singles)
+
+
+def measure(case: Case) -> dict[str, float]:
+    """How many times as fast as each peer we are."""
+    values, weights = case.table()
+    some = values[: 20 * case.k]
+    start = some[np.sort(np.unique(some, axis=0, return_index=True)[1])[: case.k]]
+
+    def ours() -> tuple[xk.Fit, object, object]:
+        fit = xk.kmeans(values, start=start, scale="none", max_iter=ITERATIONS, weights=weights)
+        return fit, fit.labels, fit.sse  # made on demand, so they are timed too
+
+    seconds, (fit, _, _) = steady(ours)
+    steps, settings = len(fit.steps), {"init": start, "n_init": 1, "tol": 0, "max_iter": ITERATIONS}
+    peers = {
+        "scikit-learn": lambda: KMeans(case.k, **settings).fit(values, None, weights),
+        "intelex": lambda: IntelKMeans(case.k, **settings).fit(values, None, weights),
+        "faiss": lambda: _faiss(values, weights, start, max(1, steps - 1)),
+    }
+    ratios = {name: steady(peer)[0] / seconds for name, peer in peers.items()}
+    listed = "  ".join(f"{name} {ratio:5.1f}" for name, ratio in ratios.items())
+    print(f"{case} {steps:>3} iterations {seconds * 1e3:8.1f} ms  {listed}")
+    return ratios
 
 
 def run() -> None:
-    print("   rows  columns   k  groups       iterations  xl-kmeans  scikit-learn  ratio")
-    ratios = []
-    cases = product(ROWS, COLUMNS_AND_K, SEPARATIONS)
-    for seed, (rows, (columns, k), groups) in enumerate(cases):
-        values = blobs(rows, columns, k, SEPARATIONS[groups], seed)
-        start, repeats = values[:k].copy(), 7 if rows <= 10_000 else 2
-
-        def fit_ours(values=values, start=start) -> tuple[xk.Fit, object, object]:
-            fit = xk.kmeans(values, start=start, scale="none", max_iter=100)
-            return fit, fit.labels, fit.sse  # made on demand, so they are timed too
-
-        peer = KMeans(k, init=start, n_init=1, tol=0, max_iter=100)
-        ours, (fit, _, _) = timed(fit_ours, repeats)
-        theirs, _ = timed(partial(peer.fit, values), repeats)
-        ratios.append(theirs / ours)
-        iterations = f"{len(fit.steps)} / {peer.n_iter_}"
-        print(
-            f"{rows:>7} {columns:>8} {k:>3}  {groups:<12} {iterations:>10} {ours:>9.4f}s "
-            f"{theirs:>12.4f}s {ratios[-1]:>6.1f}"
-        )
-    mean, below = geometric_mean(ratios), sum(ratio < 3 for ratio in ratios)
-    verdict("3 times scikit-learn, in the geometric mean", f"{mean:.1f}", mean >= 3)
-    measured = f"{min(ratios):.1f} to {max(ratios):.1f}; {below} of {len(ratios)} below 3"
-    verdict("3 times scikit-learn, on every input", measured, below == 0)
+    found = [measure(case) for case in cases(60, 100, most_work=5e8)]
+    fastest, plain = [min(each.values()) for each in found], [r["scikit-learn"] for r in found]
+    for name in found[0]:
+        print(f"Against {name}: {range_of([each[name] for each in found], 1)}")
+    verdict("twice the fastest peer", range_of(fastest, 1), geometric_mean(fastest) >= 2)
+    verdict("never slower than scikit-learn", range_of(plain, 1), min(plain) >= 1)
+    verdict("3 times scikit-learn on every input", range_of(plain, 3), min(plain) >= 3)
