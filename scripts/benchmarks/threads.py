@@ -1,10 +1,10 @@
 """Two threads against one, on large fits"""
 
 import hashlib
+import os
 from collections.abc import Callable
 from functools import partial
-
-import numba
+from unittest.mock import patch
 
 import xl_kmeans as xk
 from benchmarks.common import SEED, range_of, timed, verdict
@@ -24,11 +24,8 @@ FITS: tuple[tuple[str, tuple[int, int, int, str], dict[str, str]], ...] = (
 
 
 def _on(threads: int, fit: Callable[[], xk.Fit]) -> tuple[float, str]:
-    usual, numba.config.NUMBA_NUM_THREADS = numba.config.NUMBA_NUM_THREADS, threads
-    try:
+    with patch.dict(os.environ, NUMBA_NUM_THREADS=str(threads)):
         seconds, result = timed(fit, 3)
-    finally:
-        numba.config.NUMBA_NUM_THREADS = usual
     return seconds, hashlib.sha256(result.labels.tobytes() + result.centres.tobytes()).hexdigest()
 
 

@@ -1,6 +1,5 @@
 """Choosing k: each measure against an independent one, and the recommendation against the truth."""
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -123,7 +122,7 @@ def test_samples_are_named_and_ignore_row_order_and_threads(monkeypatch):
     choice = xk.choose_k(rows, 4)
     table = choice.table
     assert "5,000 for silhouette and Dunn; 2,000 for gap" in choice.notes[-1]
-    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
     assert xk.choose_k(rows[::-1], 4).table.equals(table)
 
 

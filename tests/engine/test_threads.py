@@ -3,7 +3,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import pytest
 
 import xl_kmeans as xk
@@ -19,7 +18,7 @@ def answer(values, k, **settings):
 def answers_by_thread_count(monkeypatch, values, k, **settings):
     found = set()
     for threads in (1, 2, 5):
-        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         found.add(answer(values, k, **settings))
     return found
 

@@ -53,9 +53,10 @@ class Clustering(Assignment):
         if isinstance(settings.start, Model):
             self._numbers = settings.start.numbers
         elif not (self.keeps_order or settings.has_given_centres):
-            # The dimensions of text mean nothing to a reader, so its largest cluster comes first.
-            sizes = np.bincount(answer.labels, space.points.weights, self.k)[:, None]
-            keys = np.hstack([*[-sizes] * bool(space.text), self._unnumbered_centres])
+            keys = self._unnumbered_centres
+            if space.text:  # its dimensions mean nothing to a reader, so the largest comes first
+                sizes = np.bincount(answer.labels, space.points.weights, self.k)
+                keys = np.column_stack([-sizes, keys])
             numbers[_ascending(keys)] = numbers.copy()
         self.settings = settings
         self.choice = choice
@@ -136,10 +137,8 @@ class Clustering(Assignment):
     @property
     def path_bytes(self) -> int:
         """About the memory taken by the centres of every step, and by each k that was tried."""
-        answer, textbook = self._solution.answer, self._solution.textbook
-        steps = len(answer.path) + len(textbook.path) + len(self._solution.trail)
         trials = self.choice.held_bytes if self.choice else 0
-        return steps * (2 * answer.centres.nbytes + 500) + trials
+        return self._solution.steps_held * (2 * self._centres.nbytes + 500) + trials
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""

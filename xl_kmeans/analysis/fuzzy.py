@@ -72,7 +72,7 @@ def run_fuzzy(
             f"With m = {m:g} {_COLLAPSE}: centres have merged, or every membership "
             f"is near 1/{k}, so the result says little. {cure}."
         )
-    return replace(settings, m=m), Solution(run, run, trail=[])
+    return replace(settings, m=m), Solution(run)
 
 
 def _best(points: Points, starts: list[Floats], m: float, settings: Settings) -> Run:

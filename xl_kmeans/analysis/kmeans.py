@@ -109,7 +109,7 @@ def _run(points: Points, k: int, start: Floats | None, settings: Settings) -> So
         run = textbook_runs(points, k, named, settings.restarts, settings.seed, *limits)
     else:
         run = lloyd(points, start, *limits)
-    return Solution(run, run, trail=[])
+    return Solution(run)
 
 
 def given_centres(space: Space, start: Any, k: int | None, what: str = "start") -> Floats:

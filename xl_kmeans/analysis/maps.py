@@ -46,7 +46,7 @@ def run_map(
         raise InputError("Batch training has no learning_rate. Add training=online to use one.")
     else:
         run = som.batch_map(points, start, shape, radii)
-    return replace(settings, radius=radius), Solution(run, run, trail=[])
+    return replace(settings, radius=radius), Solution(run)
 
 
 class MapClustering(Clustering):

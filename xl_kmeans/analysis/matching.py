@@ -14,6 +14,8 @@ from xl_kmeans.wording import counted, listed, quoted
 
 def matching_columns(ruler: Ruler, other: Table, what: str) -> list[int]:
     """Where another table has the clustered columns, by name or else by position."""
+    if other.names == ruler.names:
+        return list(range(len(ruler.names)))
     width, by_name = len(ruler.names), list(map(other.named, ruler.names))
     absent = [quoted(name) for name, at in zip(ruler.names, by_name, strict=True) if at is None]
     if not absent:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling
+from xl_kmeans.engine.columns import to_directions
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.points import Metric
 from xl_kmeans.tables.cells import Mask
@@ -35,9 +36,3 @@ class Ruler:
     def distances(self, costs: Floats) -> Floats:
         unit = 1.0 if self.metric is Metric.COSINE else self.scaling.distance_unit
         return self.metric.distances(costs) if unit == 1 else self.metric.distances(costs) * unit
-
-
-def to_directions(scaled: Floats) -> tuple[Floats, Floats]:
-    lengths = np.hypot.reduce(scaled, axis=1)
-    # Rounded, so that multiples of one row come out as the very same direction.
-    return np.rint(scaled / lengths[:, None] * 2.0**44) / 2.0**44, lengths

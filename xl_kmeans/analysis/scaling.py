@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xl_kmeans.engine.columns import extents, moments, rescale
+from xl_kmeans.engine.columns import extents, moments, rescaled
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.tables.cells import Positions, differ_by_rounding
 
@@ -35,9 +35,7 @@ class Scaling:
             values = _signed_log(values)
         if self.origin is None or self.unit is None:
             return values
-        scaled = np.empty(values.shape)
-        rescale(np.ascontiguousarray(values), self.origin, self.unit, scaled)
-        return scaled
+        return rescaled(values, self.origin, self.unit)
 
     def from_amid(self, values: Floats) -> "Scaling":
         """The same distances, from an origin among the rows.

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.indicators import fit_mixed_scaling
-from xl_kmeans.analysis.ruler import Ruler, to_directions
+from xl_kmeans.analysis.ruler import Ruler
 from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
-from xl_kmeans.engine.centres import centres_of
+from xl_kmeans.engine.centres import centres_of, first_members
+from xl_kmeans.engine.columns import to_directions
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.errors import InputError
@@ -73,9 +74,8 @@ class Space:
         if self.unscaled is None:
             found = self.in_user_units(centres, labels)
         else:
-            member = np.empty(len(centres), np.intp)
-            member[labels] = np.arange(len(labels))
-            found = centres_of(self.unscaled, labels, anchors=self.unscaled.values[member])
+            anchors = self.unscaled.values[first_members(labels, len(centres))]
+            found = centres_of(self.unscaled, labels, anchors)
         for at, words in self.measures.categories.items():
             found[:, at] = self._commonest(at, len(words), labels, len(centres))
         return found
@@ -172,7 +172,7 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
                 f"Left out {counted(aimless, 'row')} with 0 in every scaled column: "
                 "cosine distance needs a direction."
             )
-    point_of_row = None if place is None else place.astype(np.intp)
+    point_of_row = place
     if measures.usable is not None:
         point_of_row = np.full(len(table), -1)
         point_of_row[measures.usable] = np.arange(len(scaled)) if place is None else place
@@ -185,11 +185,14 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
 def _merge_directions(scaled: Floats, weights: Floats) -> tuple[Floats, Floats, Floats, Positions]:
     if scaled.shape[1] == 1:
         raise InputError("metric=cosine compares directions, so it needs at least two columns.")
-    has_direction = scaled.any(axis=1)
+    directions, lengths = to_directions(scaled)
+    has_direction = lengths > 0
     if not has_direction.any():
         raise InputError("metric=cosine needs directions, but every scaled row is all zeros.")
-    directions, lengths = to_directions(scaled[has_direction])
-    weights = weights[has_direction]
+    if not has_direction.all():
+        directions, lengths, weights = (
+            each[has_direction] for each in (directions, lengths, weights)
+        )
     merged = distinct_rows(directions, weights)
     place = np.full(len(scaled), -1)
     place[has_direction] = merged.place

@@ -2,15 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from xl_kmeans.engine.centres import count_in
-from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel, signed, unsigned
-from xl_kmeans.engine.crew import Board, claim, finish_chunk, next_round
+from xl_kmeans.engine.chunks import chunk_rows
+from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, signed, unsigned
 from xl_kmeans.engine.distance import append_bits, gather, nearest_two
 from xl_kmeans.engine.lanes import LANES, Lanes, prefetch, square_root, store
-from xl_kmeans.engine.screen import Screen, Singles, screen_batch, screen_centres
-from xl_kmeans.engine.threads import chunk_rows
+from xl_kmeans.engine.screen import Screen, Singles, round_rows, screen_batch
 
 # Leads are understated by this factor, so that neither rounding nor a tie hides behind a bound.
 _CAUTION = 1 - 1e-9
@@ -22,6 +19,7 @@ class Ledger(NamedTuple):
     centres: Floats
     anchors: Floats
     """The points that the tallies are measured from: the latest means."""
+    tally: Floats
     labels: Indices
     """k for a row that is not placed yet."""
     travel: Floats
@@ -30,13 +28,17 @@ class Ledger(NamedTuple):
     """(rows,): a row's label is safe until its cluster's travel passes this."""
     changes: Floats
     """Each chunk's tally of the rows that moved."""
-    moved: Indices
-    """(chunks,): how many rows changed cluster."""
-    measured: Indices
-    """(chunks,): how many rows were in doubt."""
+    counts: Indices
+    """(chunks, k + 3): 1 for each label that a row has left or taken; MOVED; MEASURED."""
 
 
-class _Scratch(NamedTuple):
+# How many rows changed cluster, and how many were in doubt.
+MOVED, MEASURED = -2, -1
+
+
+class Scratch(NamedTuple):
+    """One thread's own."""
+
     doubtful: Indices
     tile: Floats
     found: Floats
@@ -44,44 +46,8 @@ class _Scratch(NamedTuple):
     scores: Singles
 
 
-@kernel
-def assign_rounds(
-    board: Board,
-    first: int,
-    values: Floats,
-    weights: Floats,
-    manhattan: bool,
-    ledger: Ledger,
-    screen: Screen,
-) -> None:
-    """A crew's task."""
-    (k, columns), chunks = ledger.centres.shape, len(ledger.changes)
-    panels = (k + LANES - 1) // LANES
-    scratch = _Scratch(
-        np.empty(len(values) // chunks + 1, np.uint32),
-        np.zeros((columns, LANES)),
-        np.zeros((4, LANES)),
-        np.empty((panels, columns + 2, LANES), np.float32),
-        np.empty((LANES, panels * LANES), np.float32),
-    )
-    current = next_round(board, first == 0, signed(0))
-    while current:
-        is_ready = can_screen = False
-        for turn in range(chunks):
-            chunk = (first + turn) % chunks
-            if claim(board, chunk, current):
-                if len(screen.rows) and not is_ready:
-                    can_screen = screen_centres(ledger.centres, screen.origin, scratch.panels)
-                    is_ready = True
-                _assign_chunk(
-                    chunk, values, weights, manhattan, ledger, screen, can_screen, scratch
-                )
-                finish_chunk(board)
-        current = next_round(board, first == 0, current)
-
-
 @helper
-def _assign_chunk(
+def assign_chunk(
     chunk: int,
     values: Floats,
     weights: Floats,
@@ -89,19 +55,23 @@ def _assign_chunk(
     ledger: Ledger,
     screen: Screen,
     screening: bool,
-    scratch: _Scratch,
+    scratch: Scratch,
 ) -> None:
-    centres, anchors, labels, travel, allowance, changes, _, _ = ledger
+    centres, anchors, _, labels, travel, allowance, changes, counts = ledger
     doubtful, tile, found, panels, scores = scratch
     low, high = chunk_rows(chunk, len(changes), len(values))
     count = measured = _list_doubtful(allowance[low:high], labels[low:high], travel, low, doubtful)
     moved = 0
+    # Rounding each batch just before its first use spares a pass through memory.
+    must_round = len(screen.rows) > 0 and labels[low] == len(centres)
     # The rows that the screen cannot settle go round a second time, to be measured exactly.
     while count:
         unsettled = 0
         for at in range(0, count, LANES):
             rows = doubtful[at : min(at + LANES, count)]
             upcoming = doubtful[at + LANES : min(at + 2 * LANES, count)]
+            if must_round:
+                round_rows(values, rows, screen)
             if screening:
                 _prefetch_rows(screen.rows, upcoming)
                 leads = screen_batch(screen.rows, screen.lengths, rows, panels, scores, found)
@@ -120,9 +90,10 @@ def _assign_chunk(
                 if new != old:
                     moved += 1
                     labels[row] = new
+                    counts[chunk, old] = counts[chunk, new] = 1
                     _tally_move(changes[chunk], anchors, values[row], weights[row], old, new)
-        count, screening = unsettled, False
-    ledger.moved[chunk], ledger.measured[chunk] = moved, measured
+        count, screening, must_round = unsettled, False, False
+    counts[chunk, MOVED], counts[chunk, MEASURED] = moved, measured
 
 
 @inlined

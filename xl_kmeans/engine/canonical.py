@@ -1,12 +1,26 @@
-"""One order for any arrangement of the same rows, so that sorting a table changes nothing."""
+"""One order for any arrangement of the same rows, so that sorting a table changes nothing.
+
+Each row gets a 64-bit key. Its ticket is that key with the row's number in place of the last bits,
+because sorting numbers takes a quarter of the time of sorting positions by them.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, Indices, kernel
+from xl_kmeans.engine.compiled import Floats, kernel, signed, unsigned
+from xl_kmeans.engine.lanes import prefetch
 from xl_kmeans.engine.randomness import scramble
+from xl_kmeans.threads import share
+
+Keys = NDArray[np.uint64]
+Marks = NDArray[np.uint8]
+
+# How a row stands to the one before it.
+_REPEATED, _NEW, _MISPLACED = range(3)
+_SIGN = np.uint64(1 << 63)
+_ROWS_AHEAD = 8
 
 
 class Distinct(NamedTuple):
@@ -14,46 +28,115 @@ class Distinct(NamedTuple):
     """Each distinct row once, in an order that depends on the values alone."""
     weights: Floats
     """The total weight of each row's copies."""
-    place: Indices
+    place: NDArray[np.intp]
     """For each original row, where it stands in values."""
+
+
+class _Rows(NamedTuple):
+    values: Floats
+    weights: Floats
+    """Empty if every row counts once."""
+    keys: Keys
+    tickets: Keys
+    row_bits: np.uint64
 
 
 def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
     """Merge repeated rows. One column comes out ascending; several, in the order of a hash."""
-    values = values + 0.0  # -0.0 becomes 0.0, which it equals but does not hash like
-    keys = values[:, 0] if values.shape[1] == 1 else _hashes(values.view(np.uint64))
-    if weights is None:
-        order, weights = np.argsort(keys), np.ones(len(values))
-    else:
-        order = np.lexsort((weights, keys))  # so that copies' weights add up in one order
-    merged, totals, place, count = _merge(values, weights, order)
-    return Distinct(merged[:count], totals[:count], place)
+    count, work = len(values), 6 * (values.size + 4 * len(values))
+    rows = _Rows(
+        np.ascontiguousarray(values),
+        np.empty(0) if weights is None else np.ascontiguousarray(weights),
+        np.empty(count, np.uint64),
+        np.empty(count, np.uint64),
+        np.uint64(2 ** count.bit_length() - 1),
+    )
+    share(_issue_tickets, count, work, rows)
+    rows.tickets.sort()
+    marks = np.empty(count, np.uint8)
+    while any(share(_mark, count, 8 * count, rows, marks)):
+        _break_ties(rows, np.flatnonzero(marks == _MISPLACED))
+    distinct = np.count_nonzero(marks)
+    merged = Distinct(
+        np.empty((distinct, values.shape[1])), np.empty(distinct), np.empty(count, np.intp)
+    )
+
+    def merge(first: int, stop: int) -> None:
+        _merge(first, stop, int(np.count_nonzero(marks[:first])), rows, marks, merged)
+
+    share(merge, count, work)
+    return merged
 
 
 @kernel
-def _hashes(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    hashes = np.empty(len(bits), np.uint64)
-    for row in range(len(bits)):
-        mixed = np.uint64(1)
-        for column in range(bits.shape[1]):
-            mixed = scramble(mixed + scramble(bits[row, column] + np.uint64(column)))
-        hashes[row] = mixed
-    return hashes
-
-
-@kernel
-def _merge(
-    values: Floats, weights: Floats, order: NDArray[np.intp]
-) -> tuple[Floats, Floats, Indices, int]:
-    merged, totals = np.empty(values.shape), np.zeros(len(values))
-    place = np.empty(len(values), np.uint32)
-    count = 0
-    for row in order:
-        is_new = count == 0
+def _issue_tickets(first: int, stop: int, rows: _Rows) -> None:
+    values, _, keys, tickets, row_bits = rows
+    for row in range(unsigned(first), unsigned(stop)):
+        key = np.uint64(0)
         for column in range(values.shape[1]):
-            merged[count, column] = values[row, column]
-            is_new = is_new or merged[count - 1, column] != values[row, column]
-        count += is_new
-        totals[count - 1] += weights[row]
-        place[row] = count - 1
-    return merged, totals, place, count
+            # Adding 0 turns -0.0 into 0.0, which it equals in all but its bits.
+            bits = np.float64(values[row, column] + 0.0).view(np.uint64)
+            if values.shape[1] == 1:
+                key = ~bits if bits & _SIGN else bits | _SIGN  # these sort as the numbers do
+            else:
+                key += scramble(scramble(bits) + np.uint64(column))
+        keys[row], tickets[row] = key, key & ~row_bits | np.uint64(row)
+
+
+@kernel
+def _mark(first: int, stop: int, rows: _Rows, marks: Marks) -> bool:
+    """Is any row misplaced? Copies go by weight, so that they add up in one order."""
+    values, weights, keys, tickets, row_bits = rows
+    is_misplaced = False
+    for at in range(first, stop):
+        mark = _NEW
+        if at and tickets[at] ^ tickets[at - 1] <= row_bits:
+            row, before = tickets[at] & row_bits, tickets[at - 1] & row_bits
+            if keys[row] < keys[before]:
+                mark = _MISPLACED
+            elif keys[row] == keys[before]:
+                differs = False
+                for column in range(values.shape[1]):
+                    differs |= values[row, column] != values[before, column]
+                mark = _NEW if differs else _REPEATED
+                if len(weights) and weights[row] < weights[before]:
+                    mark = _MISPLACED
+        marks[at] = mark
+        is_misplaced |= mark == _MISPLACED
+    return is_misplaced
+
+
+def _break_ties(rows: _Rows, misplaced: NDArray[np.intp]) -> None:
+    """Sort these tickets, and all that begin like them, by their whole keys."""
+    tickets, row_bits = rows.tickets, rows.row_bits
+    beginnings = np.unique(tickets[misplaced] & ~row_bits)
+    stops = np.searchsorted(tickets, beginnings | row_bits, "right")
+    lengths = stops - np.searchsorted(tickets, beginnings)
+    tied = np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+    numbers = tickets[tied] & row_bits
+    by = [each[numbers] for each in (rows.weights, rows.keys) if len(each)]
+    tickets[tied] = tickets[tied[np.lexsort(by)]]
+
+
+@kernel
+def _merge(first: int, stop: int, count: int, rows: _Rows, marks: Marks, merged: Distinct) -> None:
+    """Takes each new row from first to stop, with all its copies. count came before them."""
+    values, weights, _, tickets, row_bits = rows
+    columns = values.shape[1]
+    while first < stop and marks[first] == _REPEATED:
+        first += 1
+    while first < stop < len(marks) and marks[stop] == _REPEATED:
+        stop += 1
+    for at in range(first, stop):
+        upcoming = signed(tickets[min(at + _ROWS_AHEAD, stop - 1)] & row_bits)
+        prefetch(values, upcoming * columns)
+        prefetch(values, upcoming * columns + columns - 1)
+        prefetch(merged.place, upcoming)
+        row = tickets[at] & row_bits
+        if marks[at] == _NEW:
+            for column in range(columns):
+                merged.values[unsigned(count), column] = values[row, column] + 0.0
+            merged.weights[unsigned(count)] = 0.0
+            count += 1
+        merged.weights[unsigned(count - 1)] += weights[row] if len(weights) else 1.0
+        merged.place[row] = count - 1

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from xl_kmeans.engine.chunks import chunk_count, chunk_rows
 from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
 from xl_kmeans.engine.points import Metric, Points
-from xl_kmeans.engine.threads import chunk_count, chunk_rows, share
+from xl_kmeans.threads import share
 
 # A tally has a row for each cluster: the weighted sum of (row - anchor) in each column, then
 # these two. Summing offsets from a nearby anchor keeps the digits of data far from zero.
@@ -13,7 +14,7 @@ MASS, COUNT = -2, -1
 
 def new_tallies(points: Points, k: int) -> Floats:
     """(chunks, k, columns + 2) zeros."""
-    return np.zeros((chunk_count(len(points)), k, points.values.shape[1] + 2))
+    return np.zeros((chunk_count(points.values, k), k, points.values.shape[1] + 2))
 
 
 @inlined
@@ -89,10 +90,32 @@ def medians(points: Points, labels: Indices, k: int) -> Floats:
     return centres
 
 
+@kernel
 def directions(vectors: Floats, fallback: Floats) -> Floats:
     """The vectors at length 1. Opposite rows can cancel out, which leaves the fallback."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return np.asarray(np.divide(vectors, lengths, out=fallback.copy(), where=lengths > 1e-12))
+    found = np.empty(vectors.shape)
+    for row in range(len(vectors)):
+        length = 0.0
+        for column in range(vectors.shape[1]):
+            length += vectors[row, column] * vectors[row, column]
+        length = np.sqrt(length)
+        for column in range(vectors.shape[1]):
+            is_lost = not length > 1e-12
+            found[row, column] = fallback[row, column] if is_lost else vectors[row, column] / length
+    return found
+
+
+@kernel
+def first_members(labels: Indices, k: int) -> Indices:
+    """The first row of each cluster; row 0 for an empty one."""
+    members, is_found, found = np.zeros(k, np.uint32), np.zeros(k, np.uint32), 0
+    for row in range(len(labels)):
+        if not is_found[labels[row]]:
+            members[labels[row]], is_found[labels[row]] = row, 1
+            found += 1
+            if found == k:
+                break
+    return members
 
 
 def centres_of(points: Points, labels: Indices, anchors: Floats) -> Floats:

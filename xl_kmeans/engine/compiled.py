@@ -73,6 +73,14 @@ def inlined(function: Function) -> Function:
     return cast(Function, compiler(function))
 
 
+@helper
+def copy_table(source: Floats, target: Floats) -> None:
+    # A slice assignment would take seconds longer to compile.
+    for row in range(source.shape[0]):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]
+
+
 class _CompileNotice(event.Listener):
     """Says once why the first run pauses. Loading a cached kernel raises no such event."""
 

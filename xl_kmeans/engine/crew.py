@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import helper
-from xl_kmeans.engine.threads import offer, thread_limit
+from xl_kmeans.threads import offer, thread_limit
 
 Board = NDArray[np.int64]
 """A row for each counter, then for each chunk. Rows are a cache line wide, to keep them apart."""
@@ -27,22 +27,24 @@ _CHUNKS_PER_THREAD = 2
 
 
 class Crew:
-    def __init__(self, task: Callable[..., None], chunks: int, *arguments: Any) -> None:
+    def __init__(self, task: Callable[..., Any], chunks: int) -> None:
         """task(board, first_chunk, *arguments) works rounds. The leader's first chunk is 0."""
-        self._task, self._arguments = task, arguments
+        self._task = task
         self._board = np.zeros((_FIRST_CHUNK + chunks, 8), np.int64)
-        threads = min(thread_limit(), chunks // _CHUNKS_PER_THREAD)
+        most = chunks // _CHUNKS_PER_THREAD
+        threads = min(thread_limit(), most) if most > 1 else 1
         # Each thread begins at its own chunks, whose rows are still in its cache.
         self._helpers: dict[int, Future[None] | None] = dict.fromkeys(
             chunks * thread // threads for thread in range(1, threads)
         )
 
-    def work_round(self) -> None:
+    def work(self, *arguments: Any) -> Any:
+        """Return what the leader does. A helper may still hold the arguments of an earlier call."""
         self._board[_DISMISSED, 0] = 0
         for first, visit in self._helpers.items():
             if visit is None or visit.done():
-                self._helpers[first] = offer(self._task, self._board, first, *self._arguments)
-        self._task(self._board, 0, *self._arguments)
+                self._helpers[first] = offer(self._task, self._board, first, *arguments)
+        return self._task(self._board, 0, *arguments)
 
     def dismiss(self) -> None:
         """Free the helpers' cores now. The next round calls them back."""
@@ -78,15 +80,21 @@ def _read(_typing: Any, row: Any) -> Any:
 
 
 @helper
-def next_round(board: Board, is_leader: bool, last: int) -> int:
-    """The round to work after the last one (0 at first), or 0 when it is time to return."""
-    if is_leader:
-        if last == 0:
-            _add(board[_UNFINISHED], len(board) - _FIRST_CHUNK)
-            return int(_add(board[_ROUND], 1) + 1)
-        while _read(board[_UNFINISHED]):
-            pass
-        return 0
+def open_round(board: Board) -> int:
+    """For the leader. Returns the round's number."""
+    _add(board[_UNFINISHED], len(board) - _FIRST_CHUNK)
+    return int(_add(board[_ROUND], 1) + 1)
+
+
+@helper
+def close_round(board: Board) -> None:
+    while _read(board[_UNFINISHED]):
+        pass
+
+
+@helper
+def await_round(board: Board, last: int) -> int:
+    """For a helper: the round to work after the last one, or 0 when it is time to return."""
     looks = 0
     while looks < _LOOKS and not _read(board[_DISMISSED]):
         current = _read(board[_ROUND])

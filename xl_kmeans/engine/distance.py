@@ -10,15 +10,18 @@ from xl_kmeans.engine.lanes import (
     filled,
     if_equal,
     if_less,
+    lane_numbers,
     larger,
     load,
     lowest_bit,
     multiply_add,
     smaller,
     store,
+    store_turned,
+    total,
 )
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.threads import chunk_count, chunk_rows, share
+from xl_kmeans.threads import share
 
 # A later centre must be closer by this factor to win a row. Scaling rounds equal distances
 # apart by far less, so a tie goes to the earlier centre in any units.
@@ -42,16 +45,22 @@ def append_bits(bits: int, offset: int, rows: Indices, count: int) -> int:
 def gather(values: Floats, rows: Indices, tile: Floats) -> None:
     """Transpose up to 16 chosen rows into a tile, so that the inner loop runs across rows."""
     last = len(rows) - 1
+    columns = values.shape[1]
     # Four rows at a time share the loop's overhead, and their cache misses overlap.
     for lane in range(0, len(rows), 4):
-        first, second = values[rows[lane]], values[rows[min(lane + 1, last)]]
-        third, fourth = values[rows[min(lane + 2, last)]], values[rows[min(lane + 3, last)]]
-        at = unsigned(lane)
-        for column in range(values.shape[1]):
-            tile[column, at] = first[column]
-            tile[column, at + unsigned(1)] = second[column]
-            tile[column, at + unsigned(2)] = third[column]
-            tile[column, at + unsigned(3)] = fourth[column]
+        four = (
+            values[rows[lane]],
+            values[rows[min(lane + 1, last)]],
+            values[rows[min(lane + 2, last)]],
+            values[rows[min(lane + 3, last)]],
+        )
+        if columns >= 4:
+            for column in range(0, columns, 4):
+                store_turned(tile, lane, four, min(column, columns - 4))
+            continue
+        for column in range(columns):
+            for step in range(4):
+                tile[column, unsigned(lane + step)] = four[step][column]
 
 
 @inlined
@@ -105,6 +114,13 @@ def nearest_two(tile: Floats, centres: Floats, manhattan: bool) -> tuple[Lanes, 
 
 @inlined
 def row_cost(row: Floats, centre: Floats, manhattan: bool) -> float:
+    if len(centre) >= LANES:
+        costs, last = filled(0.0), len(centre) - LANES
+        for column in range(0, last, LANES):
+            costs = _add_gap(costs, load(row, column) - load(centre, column), manhattan)
+        # The last 16 columns overlap those before them, which must not count twice.
+        gaps = if_less(lane_numbers(), -last % LANES, 0.0, load(row, last) - load(centre, last))
+        return float(total(_add_gap(costs, gaps, manhattan)))
     cost = 0.0
     for column in range(len(centre)):
         gap = row[column] - centre[column]
@@ -151,26 +167,24 @@ def next_nearest(points: Points, labels: Indices, centres: Floats) -> Indices:
 
 
 @kernel
-def _cost_chunks(
+def _cost_rows(
     first: int,
     stop: int,
-    chunks: int,
     values: Floats,
     labels: Indices,
     centres: Floats,
     manhattan: bool,
     costs: Floats,
 ) -> None:
-    for chunk in range(first, stop):
-        for row in range(*chunk_rows(chunk, chunks, len(values))):
-            costs[row] = row_cost(values[row], centres[labels[row]], manhattan)
+    for row in range(unsigned(first), unsigned(stop)):
+        costs[row] = row_cost(values[row], centres[labels[row]], manhattan)
 
 
 def own_costs(points: Points, labels: Indices, centres: Floats) -> Floats:
     """Each row's cost to the centre of its own cluster."""
-    values, costs, chunks = points.values, np.empty(len(points)), chunk_count(len(points))
-    arguments = chunks, values, labels, centres, points.manhattan, costs
-    share(_cost_chunks, chunks, 4 * values.size, *arguments)
+    values, costs = points.values, np.empty(len(points))
+    arguments = values, labels, np.ascontiguousarray(centres), points.manhattan, costs
+    share(_cost_rows, len(values), 4 * (values.size + len(values)), *arguments)
     return costs
 
 

@@ -1,6 +1,6 @@
 """The story of a solution, step by step: the textbook run, then the search's improvements."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,10 @@ def story(points: Points, solution: Solution) -> list[Frame]:
         return [Frame(*step, successors, False) for step in textbook.path]
 
     frames = [Frame(None, answer.centres, successors, True)]
+    same = _follow(textbook.centres, frames[0])
+    if len(textbook.path) > 1 and (same[textbook.labels] == answer.labels).all():
+        taught = [Frame(*step, same, False) for step in textbook.path[:-1]]
+        return [*taught, replace(frames[0], is_improvement=False)]
     for seen, centres in reversed(_improvements(points, solution)):
         frames.append(Frame(seen, centres, _follow(centres, frames[-1]), True))
     successors = _follow(textbook.centres, frames[-1])

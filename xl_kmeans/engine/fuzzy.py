@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from xl_kmeans.engine.centres import MASS, directions
+from xl_kmeans.engine.chunks import chunk_count, chunk_rows
 from xl_kmeans.engine.compiled import Floats, inlined, kernel
 from xl_kmeans.engine.distance import tile_costs
 from xl_kmeans.engine.lanes import (
@@ -21,7 +22,7 @@ from xl_kmeans.engine.lanes import (
 from xl_kmeans.engine.lloyd import Run, run_ending_at
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.engine.powers import power
-from xl_kmeans.engine.threads import chunk_count, chunk_rows, share
+from xl_kmeans.threads import share
 
 # In a tally, the last column is the cluster's part of the objective.
 _OBJECTIVE = -1
@@ -62,7 +63,9 @@ def memberships(points: Points, centres: Floats, m: float) -> Floats:
 
 def _tally(points: Points, centres: Floats, m: float) -> Floats:
     _, tiles, weights = points.tiled
-    tallies = np.empty((chunk_count(len(points)), len(centres), centres.shape[1] + 2))
+    tallies = np.empty(
+        (chunk_count(points.values, len(centres)), len(centres), centres.shape[1] + 2)
+    )
     work = 2 * tiles.size * len(centres)
     share(_tally_chunks, len(tallies), work, tiles, weights, centres, m, tallies)
     return np.asarray(tallies.sum(axis=0))

@@ -125,6 +125,47 @@ def store(_typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def store_turned(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> Any:
+    """Copy four columns of four rows into a tile, where they become four lanes of four rows."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        four = ir.VectorType(ir.DoubleType(), 4)
+
+        def at(kind: Any, array: Any, offset: Any) -> Any:
+            data = context.make_array(kind)(context, builder, array).data
+            return builder.bitcast(builder.gep(data, [offset]), four.as_pointer())
+
+        def mixed(pair: list[Any], *order: int) -> Any:
+            return builder.shuffle_vector(*pair, ir.VectorType(_LANE_INDEX, 4)(order))
+
+        target, first_lane, sources, first_column = values
+        a, b, c, d = (
+            builder.load(at(rows.dtype, source, first_column), align=8)
+            for source in cgutils.unpack_tuple(builder, sources)
+        )
+        even = [mixed([a, b], 0, 4, 2, 6), mixed([c, d], 0, 4, 2, 6)]
+        odd = [mixed([a, b], 1, 5, 3, 7), mixed([c, d], 1, 5, 3, 7)]
+        turned = [
+            mixed(pair, *half) for half in ((0, 1, 4, 5), (2, 3, 6, 7)) for pair in (even, odd)
+        ]
+        number = first_column.type
+        for step, vector in enumerate(turned):
+            line = builder.mul(builder.add(first_column, number(step)), number(LANES))
+            builder.store(vector, at(tile, target, builder.add(line, first_lane)), align=8)
+
+    is_supported = tile.layout == rows.dtype.layout == "C"
+    return (types.void(tile, types.intp, rows, types.intp), generate) if is_supported else None
+
+
+@intrinsic
+def lane_numbers(_typing: Any) -> Any:
+    def generate(*_: Any) -> Any:
+        return ir.VectorType(ir.DoubleType(), LANES)(list(map(float, range(LANES))))
+
+    return _LanesType(types.float64)(), generate
+
+
+@intrinsic
 def prefetch(_typing: Any, array: Any, offset: Any) -> Any:
     """Start bringing a flat offset of an array into the cache. It is safe at any offset."""
 

@@ -5,25 +5,24 @@ only once the centres have travelled far enough to use up its lead (Hamerly's bo
 means are corrected for the rows that moved instead of being summed afresh.
 """
 
-import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from xl_kmeans.engine.assign import Ledger, assign_rounds
-from xl_kmeans.engine.centres import (
-    COUNT,
-    MASS,
-    directions,
-    medians,
-    new_tallies,
-    tally_clusters,
-)
-from xl_kmeans.engine.compiled import Floats, Indices, kernel
+from xl_kmeans.engine.assign import Ledger
+from xl_kmeans.engine.centres import COUNT, medians, new_tallies, tally_clusters
+from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.crew import Crew
-from xl_kmeans.engine.distance import CLEARLY_LESS, nearest, own_costs, row_cost
+from xl_kmeans.engine.distance import CLEARLY_LESS, nearest, own_costs
+from xl_kmeans.engine.iterations import Assigned, Job, iterate, move_centres, move_to_means
 from xl_kmeans.engine.points import Metric, Points, TooFewDistinctRowsError
-from xl_kmeans.engine.screen import screen_rows
+from xl_kmeans.engine.screen import new_screen
+
+SETTLED = 10_000
+"""As max_iter: until no row moves."""
+# Python gets a turn after so many, in which it can notice Ctrl+C.
+_ITERATIONS_AT_A_TIME = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,19 +45,26 @@ class Run:
     """Roughly, the multiply-adds spent."""
 
 
+def better(holder: Run, challenger: Run) -> Run:
+    return challenger if challenger.total < holder.total * (1 - 1e-12) else holder
+
+
 def lloyd(points: Points, start: Floats, max_iter: int, tol: float = 0.0) -> Run:
     """Iterate until no row moves, or no centre moves further than a positive tol."""
     state = _State(points, start)
     path: list[tuple[Floats, Floats]] = []
     converged, repairs = False, 0
+    at_a_time = 0 if points.manhattan or tol > 0 else _ITERATIONS_AT_A_TIME
     while not converged and len(path) < max_iter:
-        moved = state.assign()
-        while state.has_empty_cluster:
+        stations = state.assign(after=min(at_a_time, max_iter - len(path) - 1))
+        path += pairwise(stations)
+        moved, before = state.assigned.moved, stations[-1]
+        while state.assigned.has_empty_cluster:
             state.reseat_empty_centre()
-            moved += state.assign()
+            [before] = state.assign(after=0)
+            moved += state.assigned.moved
             repairs += 1
-        before = state.centres.copy()
-        shift = state.average(before, afresh=moved == 0)
+        shift = state.average(afresh=moved == 0)
         path.append((before, state.centres.copy()))
         converged = (moved == 0 and not state.was_misled(shift)) or (tol > 0 and shift <= tol)
     state.crew.dismiss()
@@ -101,27 +107,35 @@ class _State:
         self.ledger = Ledger(
             centres=self.centres,
             anchors=self.centres.copy(),
+            tally=self.tally,
             labels=self.labels,
             travel=np.zeros(k + 1),
             allowance=np.zeros(rows),
             changes=changes,
-            moved=np.zeros(len(changes), np.uint32),
-            measured=np.zeros(len(changes), np.uint32),
+            counts=np.zeros((len(changes), k + 3), np.uint32),
         )
-        shared = points.values, points.weights, points.manhattan, self.ledger
-        self.crew = Crew(assign_rounds, len(changes), *shared, screen_rows(points, k))
-        self.has_empty_cluster = False
+        self._job = Job(
+            points.values, points.weights, points.manhattan, points.metric is Metric.COSINE
+        )
+        self._screen = new_screen(points, k)
+        self.crew = Crew(iterate, len(changes))
         self.work = 0.0
         self._lost_digits = False
 
-    def assign(self) -> int:
-        """Give each row to its nearest centre, and return how many changed cluster."""
-        self.crew.work_round()
-        ledger, (k, columns) = self.ledger, self.centres.shape
-        self.has_empty_cluster, lost_digits = _absorb(ledger.changes, self.tally)
-        self._lost_digits |= lost_digits
-        self.work += 8 * len(self.labels) + sum(ledger.measured.tolist()) * (k + 8) * (columns + 4)
-        return sum(ledger.moved.tolist())
+    def assign(self, after: int) -> Floats:
+        """Give each row to its nearest centre, after up to so many whole iterations.
+
+        Return the centres as they were at first, and after each of those iterations.
+        """
+        k, columns = self.centres.shape
+        stations = np.empty((after + 1, k, columns))
+        stations[0] = self.centres
+        found = Assigned(*self.crew.work(stations[1:], self._job, self.ledger, self._screen))
+        self.assigned = found
+        self._lost_digits |= found.lost_digits
+        self.work += 8 * len(self.labels) * (found.iterations + 1)
+        self.work += found.measured * (k + 8) * (columns + 4)
+        return stations if found.iterations == after else stations[: found.iterations + 1].copy()
 
     def reseat_empty_centre(self) -> None:
         """Put the first centre that has no rows on the row that is worst served."""
@@ -137,22 +151,19 @@ class _State:
         self.tally[empty] = 0
         self.ledger.allowance.fill(0)
 
-    def average(self, before: Floats, afresh: bool) -> float:
+    def average(self, afresh: bool) -> float:
         """Move each centre to the middle of its rows, and return the longest move."""
-        points, anchors = self.points, self.ledger.anchors
+        points, ledger = self.points, self.ledger
         if points.manhattan:
             self.crew.dismiss()
-            self.centres[:] = medians(points, self.labels, len(before))
             self.work += 20 * points.values.size
-        else:
-            if afresh or self._lost_digits:
-                self.crew.dismiss()
-                self.tally = tally_clusters(points, self.labels, anchors)
-                self._lost_digits = False
-            _move_anchors_to_means(self.tally, anchors)
-            cosine = points.metric is Metric.COSINE
-            self.centres[:] = directions(anchors, before) if cosine else anchors
-        return _add_travel(before, self.centres, points.manhattan, self.ledger.travel)
+            middles = medians(points, self.labels, len(self.centres))
+            return move_centres(self.centres, middles, ledger.travel, True)
+        if afresh or self._lost_digits:
+            self.crew.dismiss()
+            self.tally[:] = tally_clusters(points, self.labels, ledger.anchors)
+            self._lost_digits = False
+        return move_to_means(ledger, self._job.cosine)
 
     def was_misled(self, correction: float) -> bool:
         """Summing afresh can uncover digits lost to a huge row that passed through a cluster."""
@@ -161,47 +172,3 @@ class _State:
         doubtful = self.ledger.allowance <= self.ledger.travel.take(self.labels)
         suspects = self.points.subset(doubtful)
         return bool((nearest(suspects, self.centres) != self.labels[doubtful]).any())
-
-
-@kernel
-def _absorb(changes: Floats, tally: Floats) -> tuple[bool, bool]:
-    """Empty the chunks' changes into the tally. Is a cluster empty, or its mass mere rounding?"""
-    empty = lost_digits = False
-    for cluster in range(len(tally)):
-        mass_before = tally[cluster, MASS]
-        for chunk in range(len(changes)):
-            for column in range(tally.shape[1]):
-                tally[cluster, column] += changes[chunk, cluster, column]
-                changes[chunk, cluster, column] = 0.0
-        empty |= tally[cluster, COUNT] == 0
-        lost_digits |= tally[cluster, MASS] < mass_before * 1e-3
-    return empty, lost_digits
-
-
-@kernel
-def _move_anchors_to_means(tally: Floats, anchors: Floats) -> None:
-    for cluster in range(len(anchors)):
-        mass = tally[cluster, MASS]
-        for column in range(anchors.shape[1]):
-            anchor = anchors[cluster, column]
-            anchors[cluster, column] += tally[cluster, column] / mass
-            # What rounding kept out of the mean stays in the tally.
-            tally[cluster, column] -= (anchors[cluster, column] - anchor) * mass
-
-
-@kernel
-def _add_travel(before: Floats, after: Floats, manhattan: bool, travel: Floats) -> float:
-    """A lead shrinks by at most its own centre's move plus the longest move of another."""
-    longest = runner_up = 0.0
-    leader = 0
-    for cluster in range(len(before)):
-        cost = row_cost(before[cluster], after[cluster], manhattan)
-        shift = cost if manhattan else math.sqrt(cost)
-        travel[cluster] += shift
-        if shift > longest:
-            leader, longest, runner_up = cluster, shift, longest
-        elif shift > runner_up:
-            runner_up = shift
-    for cluster in range(len(before)):
-        travel[cluster] += runner_up if cluster == leader else longest
-    return longest

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import Floats, kernel
-from xl_kmeans.engine.threads import share
+from xl_kmeans.threads import share
 
 Places = NDArray[np.int64]
 

@@ -18,7 +18,7 @@ from xl_kmeans.engine.lanes import (
     store,
 )
 from xl_kmeans.engine.points import Metric, Points
-from xl_kmeans.engine.threads import share
+from xl_kmeans.threads import share
 
 
 class Pairs(NamedTuple):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.lanes import LANES
+from xl_kmeans.threads import shared_map
 
 
 class Metric(StrEnum):
@@ -75,10 +76,14 @@ class Points:
     @cached_property
     def column_order(self) -> Indices:
         """(columns, rows): the rows in ascending order of each column."""
-        return np.ascontiguousarray(np.argsort(self.values.T, axis=1), np.uint32)
+        order = shared_map(
+            lambda each: np.argsort(each.copy()), self.values.T, 50 * self.values.size
+        )
+        return np.array(order, np.uint32)
 
-    def subset(self, rows: NDArray[Any]) -> "Points":
-        return Points(self.values[rows], self.weights[rows], self.metric)
+    def subset(self, rows: NDArray[Any] | slice) -> "Points":
+        values, weights = (np.ascontiguousarray(each[rows]) for each in (self.values, self.weights))
+        return Points(values, weights, self.metric)
 
     def total(self, costs: Floats) -> float:
         # Not a BLAS dot product, whose rounding depends on its thread count.

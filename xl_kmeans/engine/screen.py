@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined, kernel, unsigned
-from xl_kmeans.engine.distance import rank
+from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined
+from xl_kmeans.engine.distance import rank, row_cost
 from xl_kmeans.engine.lanes import (
     LANES,
     Lanes,
@@ -26,14 +26,13 @@ from xl_kmeans.engine.lanes import (
     store,
 )
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.threads import share
 
 Singles = NDArray[np.float32]
 
 # Squared lengths outside this range overflow or underflow single precision.
 _TINY, _HUGE = 1e-30, 1e30
 # Below this many columns times centres, the exact sum is as quick.
-_WORTHWHILE = 64
+_WORTHWHILE, _FEWEST_CENTRES = 64, 4
 
 
 class Screen(NamedTuple):
@@ -45,27 +44,25 @@ class Screen(NamedTuple):
     """(rows,), squared."""
 
 
-def screen_rows(points: Points, k: int) -> Screen:
+def new_screen(points: Points, k: int) -> Screen:
+    """Its rows are filled in by round_rows."""
     values = points.values
     columns = values.shape[1]
-    if points.manhattan or k < 4 or k * columns < _WORTHWHILE:
+    if points.manhattan or k < _FEWEST_CENTRES or k * columns < _WORTHWHILE:
         return Screen(np.empty(0), np.empty((0, columns), np.float32), np.empty(0))
-    origin = values[:: len(values) // 64 + 1].mean(axis=0)
-    screen = Screen(origin, np.empty(values.shape, np.float32), np.empty(len(values)))
-    share(_round_rows, len(values), 6 * values.size, values, *screen)
-    return screen
+    some = values[:: len(values) // 64 + 1]
+    origin = np.add.reduce(some) / len(some)
+    return Screen(origin, np.empty(values.shape, np.float32), np.empty(len(values)))
 
 
-@kernel
-def _round_rows(
-    first: int, stop: int, values: Floats, origin: Floats, rows: Singles, lengths: Floats
-) -> None:
-    for row in range(unsigned(first), unsigned(stop)):
-        length = 0.0
+@helper
+def round_rows(values: Floats, rows: Indices, screen: Screen) -> None:
+    origin, rounded, lengths = screen
+    for row in rows:
+        source, target = values[row], rounded[row]
         for column in range(len(origin)):
-            offset = values[row, column] - origin[column]
-            rows[row, column] = offset
-            length += offset * offset
+            target[column] = source[column] - origin[column]
+        length = row_cost(source, origin, False)
         lengths[row] = length if length < _HUGE else np.nan
 
 

@@ -1,26 +1,29 @@
 """The search for the best clustering. Its effort is counted in work, never in clock time."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.exact import exact_labels
-from xl_kmeans.engine.lloyd import Run, lloyd
+from xl_kmeans.engine.exact import best_on_a_line
+from xl_kmeans.engine.lloyd import SETTLED, Run, better, lloyd
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.engine.separation import is_clear_cut
 from xl_kmeans.engine.swaps import Outcome, swap_search
-from xl_kmeans.engine.threads import share
 from xl_kmeans.progress import announce
+from xl_kmeans.threads import share
 
 # Independent chains of swaps. Their number is fixed, so that the threads cannot alter the answer.
 _CHAINS = 2
 # The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
 _CALL_WORK = 500_000
-_FINAL_ITERATIONS = 10_000
+# On all the rows, an ending gets so many iterations before the best alone goes on.
+_TRIAL_ITERATIONS = 40
+_MOST_SEEDED = 20_000
 _MOST_FINALISTS = 6
 _UNANIMOUS_ENDINGS = 3
 _SMALLEST_SAMPLE = 5_000
@@ -28,13 +31,29 @@ _SMALLEST_SAMPLE = 5_000
 _FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
 
-@dataclass(frozen=True, eq=False)
 class Solution:
-    answer: Run
-    textbook: Run
-    """A plain run from a visible start. It is the answer itself unless the search beat it."""
-    trail: list[Floats]
-    """Centres after the search's first improvements on the textbook run."""
+    def __init__(
+        self,
+        answer: Run,
+        textbook: Run | Callable[[], Run] | None = None,
+        trail: Sequence[Floats] = (),
+    ) -> None:
+        self.answer = answer
+        self._textbook = textbook or answer
+        self.trail = trail
+        """Centres after the search's first improvements on the textbook run."""
+
+    @property
+    def textbook(self) -> Run:
+        """A plain run from a visible start. It is the answer itself unless the search beat it."""
+        if not isinstance(self._textbook, Run):
+            self._textbook = self._textbook()
+        return self._textbook
+
+    @property
+    def steps_held(self) -> int:
+        shown = self._textbook.path if isinstance(self._textbook, Run) else ()
+        return len(self.answer.path) + len(shown) + len(self.trail)
 
 
 def textbook_runs(
@@ -52,34 +71,36 @@ def textbook_runs(
 
 def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solution:
     """The best clustering that we can find, of distinct rows in canonical order."""
-    # Random rows are the start that is taught, and leave something to watch. A large table gets a
-    # better one, because its run is slower and guides the choice of a sample.
-    start = Start.RANDOM if len(points) <= _SMALLEST_SAMPLE else Start.KMEANS_PLUS_PLUS
-    textbook = textbook_runs(points, k, start, 1, seed, max_iter, tol)
-    best, trail = textbook, list[Floats]()
-    if not textbook.converged or tol > 0:
-        best = lloyd(points, textbook.centres, _FINAL_ITERATIONS)
+    is_line, textbook = (
+        points.values.shape[1] == 1,
+        partial(_shown_run, points, k, seed, max_iter, tol),
+    )
+    if is_line and k > 1 and len(points) > _SMALLEST_SAMPLE:
+        # It would take longer than the answer, so it waits until someone asks for the steps.
+        return Solution(best_on_a_line(points, k), textbook)
+    best = shown = textbook()
+    trail = list[Floats]()
+    if tol > 0:
+        best = lloyd(points, shown.centres, SETTLED)
     if k > 1 and best.total > 0:
         announce("Searching for a better clustering")
-        if points.values.shape[1] == 1:
-            best = _better(best, _exact(points, k, best.total))
+        if is_line:
+            best = better(best, best_on_a_line(points, k))
         else:
             best, trail = _swap_and_polish(points, best, seed)
-    return Solution(best, textbook, trail)
+    return Solution(best if best.converged else lloyd(points, best.centres, SETTLED), shown, trail)
 
 
-def _better(holder: Run, challenger: Run) -> Run:
-    return challenger if challenger.total < holder.total * (1 - 1e-12) else holder
+def _shown_run(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Run:
+    """Random rows are the start that is taught, and leave something to watch.
 
-
-def _exact(points: Points, k: int, upper_bound: float) -> Run:
-    labels = exact_labels(points, k, upper_bound)
-    firsts = points.values[np.searchsorted(labels, np.arange(k, dtype=labels.dtype))]
-    # This changes no total, but gives a row that is midway to the earlier centre, as predict does.
-    run = lloyd(points, centres_of(points, labels, firsts), _FINAL_ITERATIONS)
-    # The method is only as precise as the bound is tight.
-    is_loose = 0 < run.total < upper_bound / 1e3
-    return _better(run, _exact(points, k, run.total)) if is_loose else run
+    A large table gets a better one, because its run is slower and guides the choice of a sample.
+    """
+    if len(points) <= _SMALLEST_SAMPLE:
+        return textbook_runs(points, k, Start.RANDOM, 1, seed, max_iter, tol)
+    some = points.subset(slice(None, None, 1 + len(points) // _MOST_SEEDED))
+    start = starting_centres(some, k, Start.KMEANS_PLUS_PLUS, new_stream(seed))
+    return lloyd(points, start, max_iter, tol)
 
 
 def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
@@ -100,10 +121,10 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
     best = run
     for number, outcome in enumerate(finalists):
         announce("Searching for a better clustering", (number + 1) / (len(finalists) + 1))
-        best = _better(best, lloyd(points, outcome.trail[-1], _FINAL_ITERATIONS))
+        best = better(best, lloyd(points, outcome.trail[-1], _TRIAL_ITERATIONS))
     if points.metric is not Metric.EUCLIDEAN:
         swapped = _plain_swaps(sample, best.centres, stream, 6 * budget)
-        best = _better(best, lloyd(points, swapped, _FINAL_ITERATIONS))
+        best = better(best, lloyd(points, swapped, SETTLED))
     return best, outcomes[0].trail
 
 
@@ -170,7 +191,7 @@ def _finalists(outcomes: list[Outcome], most: int) -> list[Outcome]:
 
 def _plain_swaps(points: Points, start: Floats, stream: Stream, budget: float) -> Floats:
     """Random swaps settled by Lloyd's algorithm, for metrics that Hartigan's rule does not fit."""
-    best, spent = lloyd(points, start, _FINAL_ITERATIONS), 0.0
+    best, spent = lloyd(points, start, SETTLED), 0.0
     while spent < budget and best.total > 0:
         donor, site = uniforms(stream, 2)
         running = np.cumsum(points.weights * best.costs)
@@ -179,5 +200,5 @@ def _plain_swaps(points: Points, start: Floats, stream: Stream, budget: float) -
         centres[int(donor * len(centres))] = points.values[row]
         trial = lloyd(points, centres, max_iter=30)
         spent += trial.work + _CALL_WORK * len(trial.path)
-        best = _better(best, trial)
+        best = better(best, trial)
     return best.centres

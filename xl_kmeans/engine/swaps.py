@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, helper, kernel
+from xl_kmeans.engine.compiled import Floats, copy_table, helper, kernel
 from xl_kmeans.engine.distance import append_bits, nearest, tile_costs
 from xl_kmeans.engine.hartigan import (
     LABEL,
@@ -74,7 +74,7 @@ def _improve(
             sse, failures = reached, 0
             _copy(trial, best)
             kept = min(kept + 1, len(trail))
-            _copy_table(best.centres, trail[kept - 1])
+            copy_table(best.centres, trail[kept - 1])
             accumulate(data.weights, best.rows[OWN], running)
             _measure_need(data, best, need)
         if not 0 < sse < np.inf or failures >= patience or space.work[0] >= budget:
@@ -141,14 +141,6 @@ def _move_centre(
 
 @helper
 def _copy(source: Partition, target: Partition) -> None:
-    _copy_table(source.rows, target.rows)
-    _copy_table(source.centres, target.centres)
-    _copy_table(source.tally, target.tally)
-
-
-@helper
-def _copy_table(source: Floats, target: Floats) -> None:
-    # A slice assignment would take seconds longer to compile.
-    for row in range(source.shape[0]):
-        for column in range(source.shape[1]):
-            target[row, column] = source[row, column]
+    copy_table(source.rows, target.rows)
+    copy_table(source.centres, target.centres)
+    copy_table(source.tally, target.tally)

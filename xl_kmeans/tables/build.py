@@ -1,5 +1,6 @@
 """Makes a Table from a grid of cells, or from data in memory."""
 
+import math
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,6 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
@@ -15,8 +17,9 @@ from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import joined_names, number_columns
 from xl_kmeans.tables.layout import Layout, doubts_about_header, whole_grid
 from xl_kmeans.tables.spelling import Spelling
-from xl_kmeans.tables.table import Mixed, Table, distinct_names, tidy_name
+from xl_kmeans.tables.table import Mixed, Table, distinct_names, lettered_names, tidy_name
 from xl_kmeans.tables.totals import notes_on, total_rows
+from xl_kmeans.threads import share
 from xl_kmeans.wording import counted
 
 if TYPE_CHECKING:
@@ -36,9 +39,8 @@ def as_table(data: Any, has_header: bool | None = None, is_prose: bool = False) 
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         raise InputError("The data must be a table of rows and columns, or a list of numbers.")
     if isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and not np.ma.is_masked(data):
-        numbers = np.array(data if data.ndim == 2 else data[:, None], np.float64, order="C")
-        columns = range(numbers.shape[1])
-        return _of_numbers(distinct_names([None] * len(columns), columns), numbers, False)
+        numbers = data if data.ndim == 2 else data[:, None]
+        return _of_numbers(list(lettered_names(numbers.shape[1])), numbers, False)
     if isinstance(data, np.ndarray) and (data.dtype.kind in "mM" or data.dtype.names):
         return _from_pandas(data)
     items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
@@ -156,9 +158,16 @@ def _mixed(cells: Cells, kinds: Codes, spellings: Codes, ambiguous: Mask) -> Mix
     return Mixed(cells.copy(), kinds, int((spellings == Spelling.CODE).sum()), first_ambiguous)
 
 
-def _of_numbers(names: list[str], numbers: Floats, has_header: bool) -> Table:
+def _of_numbers(names: list[str], given: NDArray[Any], has_header: bool) -> Table:
+    """Results are worked out on demand, so the table needs a copy that cannot change."""
+    numbers = np.empty(given.shape)
+
+    def copy(first: int, stop: int) -> None:
+        numbers[first:stop] = given[first:stop]
+
+    share(copy, len(given), 4 * given.size)
     table = Table(names, numbers, has_header=has_header)
-    if not np.isfinite(table.magnitude):
+    if not math.isfinite(table.magnitude):
         for column in np.flatnonzero(np.isinf(numbers).any(axis=0)):
             grid = Grid.of(numbers[:, [column]].astype(object))
             numbers[:, column] = grid.numbers[:, 0]
@@ -184,7 +193,7 @@ def _from_pandas(data: Any, is_prose: bool = False) -> Table:
     dtypes = list(frame.dtypes)
     others = [column for column, dtype in enumerate(dtypes) if dtype.kind not in "iuf"]
     if not others:
-        numbers = np.array(frame.to_numpy(np.float64, na_value=np.nan), order="C")
+        numbers = frame.to_numpy(np.float64, na_value=np.nan)
     else:
         numbers = np.full(frame.shape, np.nan)
         for column in set(range(len(names))) - set(others):
@@ -193,7 +202,7 @@ def _from_pandas(data: Any, is_prose: bool = False) -> Table:
     if others:
         grid = Grid.of(np.column_stack([_objects(frame.iloc[:, column]) for column in others]))
         ambiguous = settle_decimal_marks(grid.cells, grid.kinds, grid.spellings, grid.numbers, None)
-        numbers[:, others] = grid.numbers
+        table.numbers[:, others] = grid.numbers
         for at, column in enumerate(others):
             parts = grid.cells[:, at], grid.kinds[:, at], grid.spellings[:, at], ambiguous[:, at]
             table.mixed[column] = _mixed(*parts)

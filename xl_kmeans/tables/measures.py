@@ -75,8 +75,9 @@ def select_measures(table: Table, settings: Settings) -> Measures:
                 f"The number in {table.place(row, columns[at])} is too large to cluster: "
                 f"the limit is {_LARGEST_VALUE:g}."
             )
-    if weights is None and settings.missing == "skip" and not table.gaps[columns].any():
-        return Measures(columns, values, None, None, None, notes, categories)
+    is_whole = weights is None or (weights > 0).all()
+    if is_whole and settings.missing == "skip" and not table.gaps.take(columns).any():
+        return Measures(columns, values, weights, None, None, notes, categories)
 
     gaps = np.isnan(values)
     for at in np.flatnonzero(gaps.all(axis=0)):
@@ -212,10 +213,10 @@ def _default_columns(
     def described(columns: list[int]) -> str:
         return listed([f"{table.names[column]} ({roles[column]})" for column in columns], most=30)
 
-    if gaps_drop_rows:
+    if gaps_drop_rows and table.gaps.any():
         roles |= dict.fromkeys(_too_gappy_together(table, having(Role.MEASURE)), Role.GAPPY)
-    numeric = having(Role.CODE, Role.CONSTANT, Role.SPARSE)
     columns = having(Role.MEASURE) or having(Role.SPARSE)
+    numeric = [] if columns else having(Role.CODE, Role.CONSTANT, Role.SPARSE)
     if not columns and (len(numeric) == 1 or numeric == having(Role.CONSTANT)):
         columns = numeric
     if not columns:
@@ -272,7 +273,7 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
     if setting is None:
         return None, None
     holder, column = column_given(table, setting, "weights")
-    weights = column_values(holder, [column])[:, 0]
+    weights = np.ascontiguousarray(column_values(holder, [column])[:, 0])
     low, high = _WEIGHT_RANGE
     for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high)))[:1].tolist():
         where = table.place(row, column) if holder is table else f"row {table.row_number(row)}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -81,12 +82,13 @@ def column_roles(table: Table) -> list[Role]:
         Role.MEASURE if clear and column not in table.mixed else _role(table, column)
         for column, clear in enumerate(surely_measure.tolist())
     ]
-    for column, name in enumerate(table.names):
+    headers = table.names if table.has_header else []
+    for column, name in enumerate(headers):
         if roles[column] in (Role.MEASURE, Role.COUNTER) and _DATE_HEADER.fullmatch(_words(name)):
             days = table.numbers[:, column]
             if not ((days < _DAY_NUMBERS[0]) | (days > _DAY_NUMBERS[1])).any():
                 roles[column] = Role.DATE
-    for column in result_columns(table.names):
+    for column in result_columns(headers):
         roles[column] = Role.EARLIER_RESULT
     if roles.count(Role.MEASURE) < 2:
         roles = [Role.MEASURE if role is Role.COUNTER else role for role in roles]
@@ -151,6 +153,7 @@ def _role(table: Table, column: int) -> Role:
     return Role.COUNTER if counts_rows else Role.MEASURE
 
 
+@lru_cache(1_000)
 def _words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))

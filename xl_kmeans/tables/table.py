@@ -1,10 +1,11 @@
 """A table: named columns over data rows, which remembers where each cell came from."""
 
 import datetime as dt
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.tables.addresses import Area, cell_address, column_letters, column_number
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, Positions
 from xl_kmeans.tables.looks import Looks
+from xl_kmeans.threads import share
 from xl_kmeans.wording import listed, quoted
 
 
@@ -78,13 +80,19 @@ class Table:
     @cached_property
     def gaps(self) -> Positions:
         """How many cells of each column are not numbers."""
-        if np.isfinite(self.magnitude):
+        if math.isfinite(self.magnitude):
             return np.zeros(len(self.names), np.intp)
         return np.asarray(np.isnan(self.numbers).sum(axis=0))
 
     @cached_property
     def magnitude(self) -> float:
-        return magnitude(self.numbers)
+        """The root of the sum of squares: one quick pass that shows any gap or extreme size."""
+        flat = self.numbers.ravel()
+
+        def squares(first: int, stop: int) -> float:
+            return float(np.einsum("i,i", flat[first:stop], flat[first:stop]))
+
+        return math.sqrt(sum(share(squares, len(flat), len(flat))))
 
     def kinds(self, column: int) -> Codes:
         if column in self.mixed:
@@ -160,13 +168,6 @@ class Table:
         return column
 
 
-def magnitude(numbers: Floats) -> float:
-    """The root of the sum of squares: one quick pass that shows any gap or extreme size."""
-    flat = numbers.ravel()
-    with np.errstate(all="ignore"):
-        return float(np.sqrt(np.einsum("i,i", flat, flat)))
-
-
 def most_characters(text: str) -> int:
     """In a table's header or a formula's result, Excel takes 255, and counts an emoji as two."""
     return 255 if text.isascii() or max(text) <= "\uffff" else 127
@@ -185,6 +186,12 @@ def tidy_name(header: Any) -> str:
 def holds_names(row: Iterable[Any], names: Iterable[str]) -> bool:
     """Is a row a header with these names in it? That tells even a header of years from data."""
     return {tidy_name(cell).casefold() for cell in row} >= set(map(str.casefold, names))
+
+
+@lru_cache(16)
+def lettered_names(count: int) -> tuple[str, ...]:
+    """For a table with no header."""
+    return tuple(distinct_names([None] * count, range(count)))
 
 
 def distinct_names(headers: Iterable[Any], sheet_columns: Iterable[int]) -> list[str]:

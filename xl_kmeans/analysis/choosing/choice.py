@@ -20,10 +20,10 @@ from xl_kmeans.engine.lloyd import Run
 from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, new_stream
-from xl_kmeans.engine.threads import share
 from xl_kmeans.engine.validity import Spread
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
+from xl_kmeans.threads import share
 from xl_kmeans.wording import counted, listed
 
 if TYPE_CHECKING:

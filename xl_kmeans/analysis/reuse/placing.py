@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.matching import as_rows, matching_columns
-from xl_kmeans.analysis.ruler import Ruler, to_directions
+from xl_kmeans.analysis.ruler import Ruler
+from xl_kmeans.engine.columns import to_directions
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.distance import nearest, next_nearest, own_costs
 from xl_kmeans.engine.points import Metric, Points

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.threads import share
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import DEFAULT_ENCODER
 from xl_kmeans.progress import announce
+from xl_kmeans.threads import share
 from xl_kmeans.wording import quoted
 
 _GRAPHS, _TOKENISER, _POOLING = (

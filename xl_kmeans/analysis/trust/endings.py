@@ -13,8 +13,8 @@ from xl_kmeans.engine.distance import own_costs
 from xl_kmeans.engine.lloyd import lloyd
 from xl_kmeans.engine.points import Metric, TooFewDistinctRowsError
 from xl_kmeans.engine.seeding import Start, starting_centres
-from xl_kmeans.engine.threads import share
 from xl_kmeans.engine.validity import adjusted_rand
+from xl_kmeans.threads import share
 
 RUNS, _MOST_ROWS, _MOST_ITERATIONS = 100, 20_000, 1_000
 _SAMPLE_STREAM, _FIRST_STREAM = 51, 2_000

@@ -11,8 +11,8 @@ from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import uniforms
-from xl_kmeans.engine.threads import share
 from xl_kmeans.engine.validity import cross_table
+from xl_kmeans.threads import share
 
 RESAMPLES, MOST_ROWS = 50, 5_000
 STABLE, DISSOLVED = 0.75, 0.5

@@ -1,42 +1,32 @@
-"""Shares work between threads so that their number never changes a result.
-
-Rows are cut into chunks by the size of the table alone. Each chunk keeps its own partial sums,
-which are added in chunk order, whichever thread made them.
+"""Shares work between threads. Callers see to it that their number never changes a result.
 
 These are plain Python threads running kernels that release the GIL. Numba's parallel loops would
 end the process after a fork (GNU OpenMP) or when two fits overlap (its work queue).
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from math import inf
+from typing import Any, TypeVar
 
-import numba
-
-from xl_kmeans.engine.compiled import inlined
-
-_ROWS_PER_CHUNK = 1024
-_MOST_CHUNKS = 64
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # Waking a thread takes about as long as this many multiply-adds.
 _WORK_PER_THREAD = 500_000
 
 
-def chunk_count(rows: int) -> int:
-    return max(1, min(_MOST_CHUNKS, rows // _ROWS_PER_CHUNK))
-
-
-@inlined
-def chunk_rows(chunk: int, chunks: int, rows: int) -> tuple[int, int]:
-    return chunk * rows // chunks, (chunk + 1) * rows // chunks
-
-
 def thread_limit() -> int:
     """Every available core, unless NUMBA_NUM_THREADS says otherwise."""
-    return int(numba.config.NUMBA_NUM_THREADS)
+    return int(os.environ.get("NUMBA_NUM_THREADS") or _cores())
+
+
+@cache
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache
@@ -58,8 +48,8 @@ def offer(task: Callable[..., Any], *arguments: Any) -> Future[Any]:
 
 def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -> list[Any]:
     """Call task(first, stop, *arguments) on consecutive runs of range(pieces), one a thread."""
-    threads = int(min(thread_limit(), pieces, work / _WORK_PER_THREAD))
-    if threads <= 1:
+    threads = int(min(pieces, work / _WORK_PER_THREAD))
+    if threads <= 1 or (threads := min(threads, thread_limit())) <= 1:
         return [task(0, pieces, *arguments)]
     own, *shared = pairwise(pieces * thread // threads for thread in range(threads + 1))
     offers = [offer(task, *run, *arguments) for run in shared]
@@ -68,3 +58,11 @@ def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -
         # Taking back what no thread has started means that a busy pool can never block us.
         results.append(task(*run, *arguments) if offered.cancel() else offered.result())
     return results
+
+
+def shared_map(
+    task: Callable[[Item], Result], items: Iterable[Item], work: float = inf
+) -> list[Result]:
+    listed = list(items)
+    runs = share(lambda first, stop: list(map(task, listed[first:stop])), len(listed), work)
+    return [result for run in runs for result in run]
