@@ -72,14 +72,14 @@ def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
 def _issue_tickets(first: int, stop: int, rows: _Rows) -> None:
     values, _, keys, tickets, row_bits = rows
     for row in range(unsigned(first), unsigned(stop)):
-        key = np.uint64(0)
+        key = np.uint64(1)
         for column in range(values.shape[1]):
             # Adding 0 turns -0.0 into 0.0, which it equals in all but its bits.
             bits = np.float64(values[row, column] + 0.0).view(np.uint64)
             if values.shape[1] == 1:
                 key = ~bits if bits & _SIGN else bits | _SIGN  # these sort as the numbers do
             else:
-                key += scramble(scramble(bits) + np.uint64(column))
+                key = scramble(key + scramble(bits + np.uint64(column)))
         keys[row], tickets[row] = key, key & ~row_bits | np.uint64(row)
 
 

@@ -34,7 +34,7 @@ from xl_kmeans.engine.lanes import (
 )
 from xl_kmeans.engine.points import Tiled
 
-_MOST_ROUNDS = 500
+_MOST_ROUNDS = 150
 # A trial is dropped when this many more rounds like the last would not make it the best.
 _ROUNDS_OF_GRACE = 6
 

@@ -169,6 +169,6 @@ class _State:
         """Summing afresh can uncover digits lost to a huge row that passed through a cluster."""
         if correction <= 1e-14 * np.abs(self.centres).max(axis=1).min():
             return False
-        doubtful = self.ledger.allowance <= self.ledger.travel.take(self.labels)
+        doubtful = np.flatnonzero(self.ledger.allowance <= self.ledger.travel.take(self.labels))
         suspects = self.points.subset(doubtful)
         return bool((nearest(suspects, self.centres) != self.labels[doubtful]).any())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,9 +81,8 @@ class Points:
         )
         return np.array(order, np.uint32)
 
-    def subset(self, rows: NDArray[Any] | slice) -> "Points":
-        values, weights = (np.ascontiguousarray(each[rows]) for each in (self.values, self.weights))
-        return Points(values, weights, self.metric)
+    def subset(self, rows: NDArray[np.intp]) -> "Points":
+        return Points(self.values.take(rows, axis=0), self.weights.take(rows), self.metric)
 
     def total(self, costs: Floats) -> float:
         # Not a BLAS dot product, whose rounding depends on its thread count.

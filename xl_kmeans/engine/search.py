@@ -13,20 +13,24 @@ from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.engine.separation import is_clear_cut
-from xl_kmeans.engine.swaps import Outcome, swap_search
+from xl_kmeans.engine.stand_ins import patches, sample
+from xl_kmeans.engine.swaps import Outcome, moved_rows, swap_search
 from xl_kmeans.progress import announce
-from xl_kmeans.threads import share
+from xl_kmeans.threads import shared_map
 
 # Independent chains of swaps. Their number is fixed, so that the threads cannot alter the answer.
 _CHAINS = 2
 # The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
 _CALL_WORK = 500_000
 # On all the rows, an ending gets so many iterations before the best alone goes on.
-_TRIAL_ITERATIONS = 40
-_MOST_SEEDED = 20_000
+_TRIAL_ITERATIONS, _RACE_PASSES = 300, 300
 _MOST_FINALISTS = 6
 _UNANIMOUS_ENDINGS = 3
-_SMALLEST_SAMPLE = 5_000
+_SMALLEST_SAMPLE, _MOST_SEEDED = 5_000, 20_000
+# In more columns a patch is too coarse, and for fewer clusters a sample is close enough.
+_WIDEST_FOR_PATCHES, _FEWEST_FOR_PATCHES = 8, 5
+# With more rows, no single one pulls its centre enough for Hartigan's moves to gain.
+_MOST_ROWS_MOVED = 150_000
 # With fewer rows or more columns, the search costs less than finding out that it is not needed.
 _FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
@@ -98,49 +102,62 @@ def _shown_run(points: Points, k: int, seed: int, max_iter: int, tol: float) -> 
     """
     if len(points) <= _SMALLEST_SAMPLE:
         return textbook_runs(points, k, Start.RANDOM, 1, seed, max_iter, tol)
-    some = points.subset(slice(None, None, 1 + len(points) // _MOST_SEEDED))
+    some = points.subset(np.arange(0, len(points), 1 + len(points) // _MOST_SEEDED))
     start = starting_centres(some, k, Start.KMEANS_PLUS_PLUS, new_stream(seed))
     return lloyd(points, start, max_iter, tol)
 
 
 def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
-    """Swap on a sample, then let the most promising endings settle on all the rows."""
-    k, stream = len(run.centres), new_stream(seed, branch=1)
-    sample = _sample(points, run, max(_SMALLEST_SAMPLE, 100 * k, len(points) // 20), stream)
-    budget = 1.5e7 + 1.5e6 * k + 80 * len(sample) * k * (points.values.shape[1] + 8)
-    squared = replace(sample, metric=Metric.EUCLIDEAN)
-    squared.tiled  # noqa: B018 (built once here, not by each thread)
-    outcomes = _clear_ending(squared, k, seed)
+    """Swap on a stand-in for the table, then let the best endings settle on all the rows."""
+    (rows, columns), k = points.values.shape, len(run.centres)
+    stream, is_squared = new_stream(seed, branch=1), points.metric is Metric.EUCLIDEAN
+    has_patches = is_squared and columns <= _WIDEST_FOR_PATCHES and k >= _FEWEST_FOR_PATCHES
+    size = max(_SMALLEST_SAMPLE, 100 * k, 0 if has_patches else rows // 20)
+    drawn = points if rows <= 1.5 * size else sample(points, run, size, stream)
+    searched = drawn if is_squared else replace(drawn, metric=Metric.EUCLIDEAN)
+    budget = _budget(drawn, k)
+    outcomes = _clear_ending(searched, k, seed)
     if not outcomes:
-        batches = share(_run_chains, _CHAINS, _CHAINS * budget, squared, run.centres, seed, budget)
-        outcomes = [outcome for batch in batches for outcome in batch]
+        if has_patches and drawn is not points:
+            searched = patches(points, drawn)
+        searched.tiled  # noqa: B018 (built once here, not by each thread)
+        chain = partial(_run_chain, searched, run.centres, seed, budget)
+        outcomes = [each for own in shared_map(chain, range(_CHAINS)) for each in own]
 
-    # A sample, or another metric, cannot tell close endings apart; all the rows can.
-    is_exact = sample is points and points.metric is Metric.EUCLIDEAN
-    finalists = _finalists(outcomes, 1 if is_exact else _MOST_FINALISTS)
-    best = run
-    for number, outcome in enumerate(finalists):
-        announce("Searching for a better clustering", (number + 1) / (len(finalists) + 1))
-        best = better(best, lloyd(points, outcome.trail[-1], _TRIAL_ITERATIONS))
-    if points.metric is not Metric.EUCLIDEAN:
-        swapped = _plain_swaps(sample, best.centres, stream, 6 * budget)
+    # A stand-in, or another metric, cannot tell close endings apart; all the rows can.
+    finalists = _finalists(outcomes, 1 if searched is points else _MOST_FINALISTS)
+    best, second = _race(points, run, [each.trail[-1] for each in finalists])
+    if not is_squared:
+        swapped = _plain_swaps(drawn, best.centres, stream, 6 * budget)
         best = better(best, lloyd(points, swapped, SETTLED))
+    elif searched is not points and len(finalists) > 1 and rows <= _MOST_ROWS_MOVED:
+        points.tiled  # noqa: B018
+        for centres in shared_map(partial(moved_rows, points), (best.centres, second.centres)):
+            best = better(best, lloyd(points, centres, _TRIAL_ITERATIONS))
     return best, outcomes[0].trail
 
 
-def _sample(points: Points, run: Run, size: int, stream: Stream) -> Points:
-    """About size rows, reweighted to stand for all of them.
+def _budget(points: Points, k: int) -> float:
+    """For each chain. More clusters can be wrong in more ways, and wide rows settle sooner."""
+    rows, columns = points.values.shape
+    passes = min(160, max(80, 16 * k)) / (1 + columns / 200)
+    return 1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8)
 
-    Far rows and rows of small clusters are drawn more often, up to always, so none is overlooked.
-    """
-    if len(points) <= 1.5 * size:
-        return points
-    weights, k = points.weights, len(run.centres)
-    cluster_mass = np.bincount(run.labels, weights)[run.labels]
-    importance = weights * (run.costs / run.total + 1 / (k * cluster_mass) + 1 / weights.sum())
-    chance = np.minimum(1, size * importance / 3)
-    drawn = uniforms(stream, len(points)) < chance
-    return Points(points.values[drawn], weights[drawn] / chance[drawn], points.metric)
+
+def _race(points: Points, run: Run, starts: list[Floats]) -> tuple[Run, Run]:
+    """The best two of a run and those from some starts, for as long as their budget lasts."""
+    (rows, columns), k = points.values.shape, len(run.centres)
+    best, second, budget = run, run, _RACE_PASSES * rows * (k - 1) * (columns + 8)
+    for number, start in enumerate(starts, 1):
+        announce("Searching for a better clustering", number / (len(starts) + 1))
+        trial = lloyd(points, start, _TRIAL_ITERATIONS)
+        if better(best, trial) is trial:
+            best, second = trial, best
+        elif second is best or trial.total < second.total:
+            second = trial
+        if (budget := budget - trial.work) < 0:
+            break
+    return best, second
 
 
 def _clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
@@ -152,25 +169,23 @@ def _clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
     run = lloyd(points, starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream), max_iter=5)
     if not (run.converged and is_clear_cut(points, run)):
         return []
-    return [swap_search(points, run.centres, stream, budget=0.0, patience=0)]
+    return [Outcome(run.total, [moved_rows(points, run.centres)], run.work)]
 
 
-def _run_chains(
-    first: int, stop: int, points: Points, start: Floats, seed: int, budget: float
+def _run_chain(
+    points: Points, start: Floats, seed: int, budget: float, chain: int
 ) -> list[Outcome]:
-    """Each chain swaps until that stops paying, and starts afresh while its budget lasts.
+    """It swaps until that stops paying, and starts afresh while its budget lasts.
 
     Where the clusters are plain, every start has the same ending, and the chain stops early.
     """
     k, outcomes = len(start), list[Outcome]()
-    for chain in range(first, stop):
-        stream, spent, first_outcome = new_stream(seed, branch=2 + chain), 0.0, len(outcomes)
-        while spent < budget and not _are_unanimous(outcomes[first_outcome:]):
-            centres = start
-            if chain or spent:
-                centres = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
-            outcomes.append(swap_search(points, centres, stream, budget - spent, patience=5 * k))
-            spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
+    stream, spent = new_stream(seed, branch=2 + chain), 0.0
+    while spent < budget and not _are_unanimous(outcomes):
+        if chain or spent:
+            start = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
+        outcomes.append(swap_search(points, start, stream, budget - spent, patience=5 * k))
+        spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
     return outcomes
 
 

@@ -24,7 +24,7 @@ from xl_kmeans.engine.hartigan import (
 )
 from xl_kmeans.engine.lanes import LANES, bits_where_less, if_equal, load
 from xl_kmeans.engine.points import Points, Tiled
-from xl_kmeans.engine.randomness import Stream, accumulate, draw, uniform
+from xl_kmeans.engine.randomness import Stream, accumulate, draw, new_stream, uniform
 from xl_kmeans.engine.seeding import best_addition
 
 _MOST_DONORS = 12
@@ -49,6 +49,12 @@ def swap_search(
     trail = np.empty((_TRAIL_LENGTH, *start.shape))
     sse, kept = _improve(data, best, trial, space, stream, budget, patience, trail)
     return Outcome(sse, list(trail[:kept]), float(space.work[0]))
+
+
+def moved_rows(points: Points, start: Floats) -> Floats:
+    """The centres after Hartigan's moves alone."""
+    trail = swap_search(points, start, new_stream(0), budget=0.0, patience=0).trail
+    return trail[-1] if trail else start
 
 
 @kernel

@@ -43,7 +43,7 @@ def start_from(space: Space, model: Model, k: int | None) -> Floats:
         raise InputError("The model can place none of the rows, so it cannot start a refit.")
     places = np.argsort(model.numbers)[labels[labels > 0] - 1]
     present, firsts, members = np.unique(places, return_index=True, return_inverse=True)
-    points = space.points.subset(labels > 0)
+    points = space.points.subset(np.flatnonzero(labels))
     centres = centres_of(points, members.astype(np.uint32), points.values[firsts])
     # A cluster with no rows starts where it can win none, and the engine then moves it.
     start = np.full((model.k, centres.shape[1]), 4 * np.abs(space.points.values).max() + 1)
