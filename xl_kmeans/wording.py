@@ -1,7 +1,14 @@
 """Small pieces of English that notes, messages and sheets share."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+LINKING_WORDS = frozenset(
+    ("a", "and", "at", "by", "for", "from", "in", "of", "on", "per", "the", "to")
+)
+_NEARLY_ALL = 0.8
 
 
 def counted(count: int, noun: str) -> str:
@@ -14,13 +21,21 @@ def figure(value: float, spread: float) -> str:
     decimals = max(0, 1 - math.floor(math.log10(size)))
     if decimals > 8 or abs(value) >= 1e15:
         return f"{value:.3g}"
-    return f"{round(value, decimals) + 0.0:,.{decimals}f}"
+    return f"{_as_a_cell_rounds(value, decimals):,.{decimals}f}"
 
 
 def percent(share: float) -> str:
     if 0 < share < 0.005:
         return "under 1%"
-    return "over 99%" if 0.995 <= share < 1 - 1e-12 else f"{share:.0%}"
+    return "over 99%" if 0.995 <= share < 1 - 1e-12 else f"{_as_a_cell_rounds(share, 2):.0%}"
+
+
+def _as_a_cell_rounds(value: float, decimals: int) -> float:
+    """A spreadsheet takes 15 digits and rounds a half away from 0, where Python rounds to even."""
+    if not math.isfinite(value):
+        return value
+    whole = Decimal(f"{value:.15g}").scaleb(decimals).to_integral_value(ROUND_HALF_UP)
+    return float(whole.scaleb(-decimals)) + 0.0
 
 
 def listed(items: Sequence[str], most: int = 12, total: int | None = None) -> str:
@@ -36,6 +51,57 @@ def shortened(text: str, most: int, tail: int | None = None) -> str:
     """Cut from the middle, unless the tail is 0: long names tend to differ at their ends."""
     tail = most // 3 if tail is None else tail
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
+
+
+def first_words(text: str, most: int) -> str:
+    """Cut between words, unless that would leave too little to go by."""
+    if len(text) <= most:
+        return text
+    words = text[:most].split(" ")[:-1]
+    while words and words[-1] in LINKING_WORDS:
+        words.pop()
+    kept = " ".join(words).rstrip(",;: ")
+    return f"{kept}…" if 3 * len(kept) >= most else shortened(text, most)
+
+
+def brief_names(names: Sequence[str], most: int) -> list[str]:
+    """Long names lose the words that they share, or else their ends or their middles.
+
+    Different names stay different, even if one must then be longer than most.
+    """
+    long = {name for name in names if len(name) > most}
+    uses = Counter(word for name in long for word in set(name.split()))
+    shared = {word for word, count in uses.items() if count >= max(2, _NEARLY_ALL * len(long))}
+    brief: dict[str, str] = {}
+    cuts: list[Callable[[str], str]] = [
+        lambda name: _without(name, shared),
+        lambda name: first_words(name, most),
+        lambda name: _outer_words(name, most),
+    ]
+    for cut in cuts:
+        tried = {name: cut(name) for name in long - brief.keys()}
+        taken = Counter([*names, *brief.values(), *tried.values()])
+        brief |= {name: to for name, to in tried.items() if 0 < len(to) <= most and taken[to] == 1}
+    return [brief.get(name, name) for name in names]
+
+
+def _without(name: str, shared: set[str]) -> str:
+    """A shared word stays where the next leans on it, as in "sales in Asia" and "tier 2"."""
+    words, kept = name.split(), list[str]()
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        is_code = following[:1].isdigit() or len(following) == 1
+        is_needed = following not in shared and (
+            is_code or bool(following and kept and word in LINKING_WORDS)
+        )
+        if word not in shared or is_needed:
+            kept.append(word)
+    return " ".join(kept).strip(",;:- ")
+
+
+def _outer_words(name: str, most: int) -> str:
+    tail = name[-(most // 2) :].partition(" ")[2]
+    head = name[: most - len(tail) - 2].rpartition(" ")[0]
+    return f"{head} … {tail}" if head and tail else shortened(name, most)
 
 
 def printable(text: str) -> str:

@@ -61,7 +61,8 @@ def test_grades_and_removals_match_exhaustive_search(seed):
 
 def test_who_is_near_a_boundary():
     near = dict(zip(MARKS, xk.grade(MARKS, margin=2).near_boundary, strict=True))
-    assert {mark: text for mark, text in near.items() if text} == {32: "2 above C", 30: "2 below B"}
+    remarks = {mark: text for mark, text in near.items() if text}
+    assert remarks == {32: "2.0 above C", 30: "2.0 below B"}
 
 
 @pytest.mark.parametrize(

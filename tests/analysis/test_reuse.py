@@ -157,9 +157,8 @@ def test_a_refit_keeps_numbers_and_names_and_finds_who_moved(tmp_path):
     )
     assert fit.names == model.names
     assert fit.moves.table.reset_index().values.tolist() == [[30, "100", 1, 3]]
-    assert fit.moves.finding.endswith(
-        "1 (3%) changed cluster. New rows: 1. Rows that have gone: 1."
-    )
+    assert fit.moves.finding.startswith("1 of the 29 rows (3%) changed cluster since")
+    assert fit.moves.finding.endswith("1 row is new and 1 row has gone.")
     output = fit.to_excel(tmp_path / "b.xlsx")
     assert [30, "100", 1, 3] in [row[1:5] for row in cells(output, "Who moved")]
     assert cells(output, "Rows")[-1][-2:] == [model.names[2], 1]
@@ -216,4 +215,4 @@ def test_rows_are_matched_by_their_id_and_not_by_their_place():
     now["customer_id"] = [f"0{each}.0" for each in now["customer_id"]]
     moves = xk.kmeans(now, start=xk.kmeans(before, 3).model).moves
     assert (moves.matched_by, len(moves.rows), moves.new, moves.gone) == ("customer_id", 0, 0, 0)
-    assert moves.finding.endswith("no one earlier cluster: 1.")
+    assert moves.finding.endswith("1 row has no ID, or no one earlier cluster.")

@@ -11,6 +11,7 @@ import xl_kmeans as xk
 from tests.support.packages import cells
 from tests.support.samples import HEADER, blobs, customers
 from xl_kmeans.excel import udfs
+from xl_kmeans.wording import brief_names, figure, percent
 
 TABLE = [HEADER, *customers()]
 METRICS = ["euclidean", "manhattan", "cosine"]
@@ -151,3 +152,38 @@ def test_a_column_of_ticks_is_told_in_shares():
     frame = pd.DataFrame({"Loyal": [1, 1, 0, 0, 0, 0, 0, 0], "x": [9, 9, 1, 1, 2, 2, 1, 2]})
     sentence = xk.kmeans(frame, 2, metric="manhattan").profile.sentences[1]
     assert "Loyal is true in 100%, against 25% overall" in sentence
+
+
+def test_a_half_is_rounded_as_the_cell_beside_the_sentence_rounds_it():
+    fit = xk.kmeans(pd.DataFrame({"Milk": [1000, 1001, 34_708, 34_709]}), 2)
+    assert fit.profile.sentences[1].startswith("Milk is 34,709,")
+    assert [figure(-2.5, 10), figure(1.005, 0.1), percent(0.125)] == ["-3", "1.01", "13%"]
+
+
+def test_the_same_traits_in_another_order_are_told_apart():
+    centres = [[-3, -2], [-2, -3], [3, 2], [2, 3]]
+    frame = pd.DataFrame(np.repeat(centres, 5, axis=0), columns=["Age", "Income"])
+    names = xk.kmeans(frame, 4).names
+    assert len({frozenset(name.lower().split(", ")) for name in names}) == 4
+    assert all(name.lower().count("age") == name.lower().count("income") == 1 for name in names)
+
+
+def test_long_names_lose_the_words_that_they_share():
+    titles = [
+        f"Average monthly {what} per active customer account in {where}"
+        for what, where in (("revenue", "Latin America"), ("refunds", "Asia"))
+    ]
+    frame = pd.DataFrame([[0, 9], [0, 9], [9, 0], [9, 0]], columns=titles)
+    assert xk.kmeans(frame, 2).names[0] == "Low revenue in Latin America, high refunds in Asia"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["x" * 50 + "a" + "x" * 50, "x" * 50 + "b" + "x" * 50],
+        ["the same few words, in this order", "in this order the same few words,"],
+        ["a very long name that ends in tier 1", "a very long name that ends in tier 2", "tier 1"],
+    ],
+)
+def test_different_names_stay_different_when_made_brief(names):
+    assert len(set(brief_names(names, 20))) == len(names)

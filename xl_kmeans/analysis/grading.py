@@ -129,17 +129,19 @@ class Grading:
             (b.highest, b.grade, a, "above")
             for a, b in zip(self.bands, self.bands[1:], strict=False)
         ]
+        decimals = _decimals_of(self._marks)
         nearest = np.full(len(self._marks), self.margin * (1 + 1e-9))
         for edge, grade, band, side in sides:
             apart = np.abs(self._marks - edge)
             in_band = (self._marks >= band.lowest) & (self._marks <= band.highest)
             for at in np.flatnonzero(in_band & (apart < nearest)):
-                nearest[at], remarks[at] = apart[at], f"{apart[at]:.4g} {side} {grade}"
+                gap = f"{apart[at]:.4g}" if decimals is None else f"{apart[at]:.{decimals}f}"
+                nearest[at], remarks[at] = apart[at], f"{gap} {side} {grade}"
         return self._by_row(remarks)
 
     @cached_property
     def could_be(self) -> list[str]:
-        """For each row, the other grades that it would get if some one other mark were removed."""
+        """For each row, the other grades that it would get if any one other mark were removed."""
         announce("Removing each mark in turn")
         points, k, first = self._points, len(self.scheme.grades), self._inner[0]
         gets = np.zeros((len(self._marks), len(self._names)), bool)
@@ -202,6 +204,13 @@ def _one_column(table: Table, settings: Settings) -> Measures:
     return replace(
         measures, notes=[n.replace("number in a clustered column", "mark") for n in notes]
     )
+
+
+def _decimals_of(marks: Floats) -> int | None:
+    """Those that the marks are given to, if they are few."""
+    if np.abs(marks).max() >= 1e9:
+        return None
+    return next((n for n in range(4) if np.allclose(marks.round(n), marks, 1e-13, 0)), None)
 
 
 def _within_fences(marks: Floats, counts: Floats, is_fenced: bool) -> tuple[int, int]:

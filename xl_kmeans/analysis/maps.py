@@ -21,9 +21,10 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import MapSettings
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.identity import names_of_rows
-from xl_kmeans.wording import counted, percent, shortened
+from xl_kmeans.wording import brief_names, counted, first_words, percent
 
 _STREAM, _USUAL_RATE, _LINES = 61, 0.5, 3
+_LONGEST_LINE = 28
 
 
 def run_map(
@@ -109,6 +110,8 @@ class MapClustering(Clustering):
     @property
     def finding(self) -> str:
         rows = counted(int(self.sizes.sum()), "text" if self.space.text else "row")
+        if self.k == 1:
+            return f"The map has only one unit, which holds the {rows}."
         used = "all" if self.sizes.all() else f"{np.count_nonzero(self.sizes):,}"
         return (
             f"The {rows} land on {used} of the "
@@ -167,14 +170,13 @@ class MapClustering(Clustering):
 
 
 def _lines(texts: Iterable[str]) -> str:
-    return "\n".join([shortened(text, 20, tail=0) for text in texts if text][:_LINES])
+    return "\n".join([first_words(text, _LONGEST_LINE) for text in texts if text][:_LINES])
 
 
 def _commonest(words: list[str], counts: Floats) -> list[str]:
+    brief = brief_names(words, _LONGEST_LINE)
     ranked = np.argsort(-counts, axis=1, kind="stable")[:, :_LINES]
     return [
-        "\n".join(
-            f"{shortened(words[at], 15, tail=0)} ({row[at]:,.0f})" for at in best if row[at] >= 0.5
-        )
+        "\n".join(f"{brief[at]} ({row[at]:,.0f})" for at in best if row[at] >= 0.5)
         for row, best in zip(counts, ranked, strict=True)
     ]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.randomness import new_stream, uniforms
 from xl_kmeans.engine.subspace import principal_axes
 from xl_kmeans.tables.cells import Positions
-from xl_kmeans.wording import shortened
+from xl_kmeans.wording import brief_names
 
-_FEWEST_DRAWN_PER_CLUSTER = 5
+_FEWEST_DRAWN_PER_CLUSTER, _AXES_TRIED = 5, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +53,15 @@ class Projection:
     def titles(self) -> tuple[str, str]:
         if self.is_direct:
             names = [self.fit.columns[at] for at in self._drawn]
-            return shortened(names[0], 60), "" if self.is_strip else shortened(names[1], 45)
-        names = [self.fit.columns[at] for at in self._owners[self._scaled_columns]]
+            return brief_names(names, 70)[0], "" if self.is_strip else brief_names(names, 45)[1]
         _, axes, shares = self._components
+        if self.fit.space.text:
+            first, second = (f"{share:.0%} of the variation in the texts" for share in shares)
+            return f"Across: {first}", f"Up: {second}"
+        brief = brief_names(self.fit.columns, 28)
+        leaders = self._owners[self._scaled_columns][np.abs(axes).argmax(axis=0)]
         first, second = (
-            f"Component {at + 1} ({shares[at]:.0%})"
-            + f", led by {shortened(names[np.argmax(np.abs(axes[:, at]))], 28)}"
-            * (not self.fit.space.text)
-            for at in range(2)
+            f"Component {at + 1} ({shares[at]:.0%}), led by {brief[leaders[at]]}" for at in range(2)
         )
         return first, second
 
@@ -99,4 +101,29 @@ class Projection:
         middle, axes, variances = principal_axes(
             points.values[:, self._scaled_columns], points.weights
         )
+        if self.fit.space.text and not self.fit.keeps_order and min(self.fit.k, len(middle)) > 3:
+            axes = _spreading_axes(self.fit.space.ruler.locate(self.fit.centres)[0])
+            places = np.einsum("ij,jk->ik", points.values - middle, axes)
+            whole = np.einsum("ij,ij,i", points.values, points.values, points.weights)
+            whole -= points.weights.sum() * np.square(middle).sum()
+            return middle, axes, np.einsum("ij,ij,i->j", places, places, points.weights) / whole
         return middle, axes, variances[:2] / (variances.sum() or 1.0)
+
+
+def _spreading_axes(centres: Floats) -> Floats:
+    """The two of the centres' own principal axes that best keep each clear of its neighbour.
+
+    Among texts, a first component often does no more than set one odd theme apart from the rest.
+    """
+    centred = centres - centres.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2][: min(_AXES_TRIED, len(centres) - 1)]
+    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
+
+    def clearance(pair: tuple[int, int]) -> float:
+        places = centred @ axes[list(pair)].T
+        places /= np.ptp(places, axis=0) + 1e-12  # as the chart stretches them
+        apart = np.linalg.norm(places[:, None] - places, axis=2)
+        np.fill_diagonal(apart, np.inf)
+        return round(float(np.sqrt(apart.min(axis=1)).mean()), 9)
+
+    return np.asarray(axes[list(max(combinations(range(len(axes)), 2), key=clearance))].T)

@@ -106,18 +106,29 @@ class Moves:
     @property
     def finding(self) -> str:
         moved, known = len(self.rows), int(self.counts[:-1].sum())
-        share = f" ({percent(moved / known)})" if moved else ""
+        rows, origin = counted(known, "row"), self.model.origin
+        some = f"{moved:,} of the {rows} ({percent(moved / known)})" if moved else ""
         if self.matched_by is None:
-            return (
-                f"The refit puts {moved:,} of the {counted(known, 'row')}{share} in another "
-                f"cluster than {self.model.origin} would."
-            )
+            if not moved:
+                return f"The refit leaves every row in the cluster that {origin} gives it."
+            return f"The refit moves {some} out of the cluster that {origin} gives them."
         unknown = int(self.counts[-1].sum()) - self.new
+        changes = (
+            (self.new, "is new", "are new"),
+            (self.gone, "has gone", "have gone"),
+            (
+                unknown,
+                "has no ID, or no one earlier cluster",
+                "have no ID, or no one earlier cluster",
+            ),
+        )
+        others = listed(
+            [f"{counted(n, 'row')} {one if n == 1 else many}" for n, one, many in changes if n]
+        )
         return (
-            f"Of the {counted(known, 'row')} that {self.model.origin} also had, by "
-            f"{quoted(self.matched_by)}, {moved:,}{share} changed cluster. New rows: "
-            f"{self.new:,}. Rows that have gone: {self.gone:,}."
-        ) + f" Rows with no ID, or no one earlier cluster: {unknown:,}." * bool(unknown)
+            f"{some or 'No row'} changed cluster since {origin}, matching rows by "
+            f"{quoted(self.matched_by)}."
+        ) + f" {others}." * bool(others)
 
     @property
     def table(self) -> "pd.DataFrame":

@@ -13,12 +13,12 @@ from xl_kmeans.analysis.text.stop_words import NEGATIONS, STOP_WORDS
 from xl_kmeans.analysis.text.words import Tokens, bare, words_in
 from xl_kmeans.method_settings import LANGUAGES
 from xl_kmeans.tables.cells import Mask
-from xl_kmeans.wording import counted, quoted
+from xl_kmeans.wording import counted, listed, quoted
 
 Matrix = Any
 """Sparse, with a row for each text."""
 
-_SIGNS_OF_A_LANGUAGE, _FEW_WORDS = 3, 2
+_SIGNS_OF_A_LANGUAGE, _FEW_WORDS, _FEWEST_FOR_A_THEME = 3, 2, 5
 _OTHER_ALPHABET = re.compile("[\u0370-\u0dff]")
 
 
@@ -36,6 +36,7 @@ class Vocabulary:
         words, counts = self._word_counts(texts)
         self._is_auto = language == "auto"
         self._are_present: Any = None
+        self._other_languages: dict[str, int] = {}
         common = _common_in(words)
         self.language = _commonest_language(words, counts, common) if self._is_auto else language
         uses, is_foreign = counts.sum(axis=0), [bool(_OTHER_ALPHABET.match(word)) for word in words]
@@ -45,6 +46,13 @@ class Vocabulary:
             and 2 * uses[np.array(is_foreign, bool)].sum() > uses.sum()
         )
         self._ignored = set(self._stems([each[0] for each in phrases if len(each) == 1]))
+        if self.language != "none":
+            texts_in = np.bincount(self._languages(counts, common), minlength=len(LANGUAGES))
+            self._other_languages = {
+                LANGUAGES[at]: int(texts_in[at])
+                for at in np.flatnonzero(texts_in >= max(_FEWEST_FOR_A_THEME, 0.02 * len(texts)))
+                if LANGUAGES[at] != self.language
+            }
         counts, stems = self._without_stop_words(words, counts, common)
         spellings: dict[str, str] = {}
         ranked = sorted(zip((-counts.sum(axis=0)).tolist(), words, stems, strict=True))
@@ -61,7 +69,13 @@ class Vocabulary:
         if found and found.texts:
             notes.append(
                 f"Ignored passages that recur word for word, such as {quoted(found.example)}, in "
-                f"{counted(found.texts, 'text')}. boilerplate=keep keeps them."
+                f"{counted(found.texts, 'text')}. To count them, use boilerplate=keep."
+            )
+        if self._other_languages:
+            others = [f"{n:,} in {name.title()}" for name, n in self._other_languages.items()]
+            notes.append(
+                f"The texts are mainly in {self.language.title()}, with about {listed(others)}. "
+                "Texts in another language tend to form a theme of their own, whatever their topic."
             )
         if self._is_unknown:
             notes.append(

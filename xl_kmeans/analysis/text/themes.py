@@ -15,6 +15,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.wording import shortened
 
 _MOST_TERMS, _TERMS_IN_NAME, _CLEAR_LEAD = 10, 3, 0.3
+_TEXTS_SEEN = 100
 
 
 class Likeness(NamedTuple):
@@ -112,8 +113,9 @@ class Themes(Profile):
 
     def _name(self, cluster: int) -> str:
         terms = [term for term in self.terms[cluster] if not term.isdigit()] or self.terms[cluster]
-        texts = " ".join(self._corpus.texts[row][:1_000] for row in self.typical(cluster + 1, 20))
-        name = ", ".join(shortened(_as_written(term, texts), 24) for term in terms[:_TERMS_IN_NAME])
+        texts = [self._corpus.texts[row][:1_000] for row in self.typical(cluster + 1, _TEXTS_SEEN)]
+        seen = " ".join(texts)
+        name = ", ".join(shortened(_as_written(term, seen), 24) for term in terms[:_TERMS_IN_NAME])
         return name[0].upper() + name[1:] if name else "Miscellaneous"
 
     @property

@@ -18,7 +18,7 @@ from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Mask
-from xl_kmeans.wording import counted, listed, percent, shortened
+from xl_kmeans.wording import brief_names, counted, listed, percent
 
 _MOST_ROWS, _FEWEST_ROWS, _STREAM = 3_000, 12, 52
 _DOMINANT, _FEW = 0.85, 0.05
@@ -42,6 +42,7 @@ class _Inquiry:
         self._grouping, self._fit, self._outliers = grouping, grouping.fit, outliers
         self._cluster = cluster
         self._is_far = outliers[grouping.rows]
+        self._has_advised_log = False
 
     def one_column(self) -> Iterator[str]:
         fit = self._fit
@@ -49,7 +50,7 @@ class _Inquiry:
         if len(total) < 2 or not between.any():
             return
         at = int(np.argmax(between))
-        name, separation = shortened(fit.columns[at], 60), between[at] / between.sum()
+        name, separation = brief_names(fit.columns, 100)[at], between[at] / between.sum()
         if separation < _DOMINANT:
             return
         if total[at] > _DOMINANT * total.sum():
@@ -77,7 +78,8 @@ class _Inquiry:
         is_skewed &= skewness(values[inside], weights[inside]) > 0.75
         other = self._differing(scale="log") if is_skewed.any() else None
         if other is not None and np.bincount(other, drawn.copies).max() < 0.9 * fit.sizes.max():
-            names = [shortened(fit.columns[at], 40) for at in np.flatnonzero(is_skewed)]
+            self._has_advised_log, brief = True, brief_names(fit.columns, 40)
+            names = [brief[at] for at in np.flatnonzero(is_skewed)]
             yield (
                 f"Heavy skew decides the clusters: a few large values in {listed(names, 6)} "
                 f"outweigh the rest, and {percent(fit.sizes.max() / fit.sizes.sum())} of the rows "
@@ -104,7 +106,7 @@ class _Inquiry:
         numbers = listed([str(fit.table.row_number(row)) for row in rows[:8]], 8, len(rows))
         yield (
             f"Just {counted(len(rows), 'outlier')} {effect}: row{'s' * (len(rows) > 1)} "
-            f"{numbers}. Check for a slip. " + self._cure_for_outliers()
+            f"{numbers}. Check for a mistake in the data. " + self._cure_for_outliers()
         )
 
     def _cure_for_outliers(self) -> str:
@@ -118,6 +120,8 @@ class _Inquiry:
             if other is not None:
                 far, mass = (np.bincount(other, drawn.copies * each) for each in (is_far, 1))
                 if (2 * far < mass).all() and self._differs(other):
+                    if value == "log" and self._has_advised_log:
+                        return "If there is none, scale=log mends this too."
                     return f"If there is none, use {name}={value}{self._sizes(other)}."
         return "If there is none, leave such rows out (weights can give them 0), or raise k."
 

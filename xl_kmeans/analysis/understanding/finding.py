@@ -3,7 +3,7 @@
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
-from xl_kmeans.wording import counted, listed, percent, shortened
+from xl_kmeans.wording import brief_names, counted, listed, percent
 
 # A column is singled out only if this much more of its variance is explained than of another's.
 _CLEAR_LEAD = 0.1
@@ -25,9 +25,8 @@ def finding(fit: Assignment) -> str:
         if shares[at] > shares.min() + _CLEAR_LEAD
     ]
     if leading:
-        sentence += (
-            f" They differ most in {listed([shortened(fit.columns[at], 60) for at in leading])}."
-        )
+        names = brief_names(fit.columns, 100)
+        sentence += f" They differ most in {listed([names[at] for at in leading])}."
     if (fit.sizes == fit.sizes[largest]).sum() == 1:
         share = percent(fit.sizes[largest] / rows)
         sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,15 +11,17 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.understanding.contrasts import Mix
 from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.wording import percent, shortened
+from xl_kmeans.wording import LINKING_WORDS, brief_names, percent
 
 # In standard deviations.
 _TELLING, _VERY = 0.5, 2.0
 _IN_NAME, _IN_SENTENCE = 2, 3
+_LONGEST_IN_NAME, _LONGEST_IN_SENTENCE, _LONGEST_VALUE = 32, 80, 24
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$|(?<=\w\w)_(?:[ck]?m|mm|k?g|usd|eur|gbp|pct)$")
 
 
 class _Trait(NamedTuple):
+    at: int | None
     strength: float
     phrase: str
     evidence: str
@@ -28,18 +31,40 @@ class Namer:
     def __init__(self, fit: Assignment, scores: Floats, mixes: list[Mix]) -> None:
         self._fit, self._scores = fit, scores
         self._mixes = [mix for mix in mixes if mix.at is not None]
+        self._subjects = brief_names(list(map(_in_passing, fit.columns)), _LONGEST_IN_NAME)
+        self._titles = brief_names(fit.columns, _LONGEST_IN_SENTENCE)
 
     def names(self) -> list[str]:
         """All different."""
         plain = "All rows" if self._fit.k == 1 else "Near the average"
-        names = [
-            _capitalised(", ".join(trait.phrase for trait in traits[:_IN_NAME])) or plain
+        # Each name's phrases, by the column that they speak of.
+        phrases = [
+            {trait.at: trait.phrase for trait in traits[:_IN_NAME]} or {None: plain}
             for traits in self._traits
         ]
+        details = [""] * self._fit.k
         for _ in range(2):
-            for twins in _repeated(names):
-                for cluster, detail in zip(twins, self._details(twins), strict=True):
-                    names[cluster] += f" ({detail})" * bool(detail)
+            meanings = (
+                (frozenset(each.values()), detail)
+                for each, detail in zip(phrases, details, strict=True)
+            )
+            for twins in _repeated(meanings):
+                at, values = self._telling_apart(twins)
+                order = list(phrases[twins[0]])
+                for cluster, value in zip(twins, values, strict=False):
+                    # In one order, so that the difference is all that differs.
+                    own = phrases[cluster]
+                    own = phrases[cluster] = {key: own[key] for key in order if key in own} | own
+                    if len(self._subjects) == 1 and not self._mixes:
+                        details[cluster] += f" (about {value})"
+                    elif at in own and at not in self._fit.space.measures.categories:
+                        own[at] += f" ({value})"
+                    else:
+                        details[cluster] += f" ({self._subjects[at]} {value})"
+        names = [
+            _capitalised(", ".join(each.values())) + detail
+            for each, detail in zip(phrases, details, strict=True)
+        ]
         for twins in _repeated(names):
             for cluster in twins:
                 names[cluster] += f" ({cluster + 1})"
@@ -63,7 +88,7 @@ class Namer:
         for cluster, scores in enumerate(self._scores):
             strongest = np.argsort(-np.abs(scores), kind="stable")[:_IN_SENTENCE].tolist()
             traits = [self._of_measure(cluster, at) for at in strongest if scores[at]]
-            traits += [_of_category(cluster, mix) for mix in self._mixes]
+            traits += [self._of_category(cluster, mix) for mix in self._mixes]
             traits = [trait for trait in traits if trait.strength >= _TELLING]
             found.append(sorted(traits, key=lambda trait: -trait.strength)[:_IN_SENTENCE])
         return found
@@ -85,8 +110,24 @@ class Namer:
             )
             level = "not" if own < 0.5 and score < 0 else "mostly" if own > 0.5 < score else level
             figures = [f"true in {percent(own)}", percent(overall)]
-        evidence = f"{shortened(fit.columns[at], 40)} is {figures[0]}, against {figures[1]} overall"
-        return _Trait(abs(score), f"{level} {_in_passing(fit.columns[at])}", evidence)
+        evidence = f"{self._titles[at]} is {figures[0]}, against {figures[1]} overall"
+        return _Trait(at, abs(score), f"{level} {self._subjects[at]}", evidence)
+
+    def _of_category(self, cluster: int, mix: Mix) -> _Trait:
+        assert mix.at is not None
+        value = int(np.argmax(mix.leans[cluster].round(9)))
+        share, word = mix.shares[cluster, value], self._words[mix.at][value]
+        evidence = (
+            f"{self._titles[mix.at]} is {word} in {percent(np.nan_to_num(share))}, "
+            f"against {percent(mix.overall[value])} overall"
+        )
+        phrase = f"{'often ' * int(share < 0.5)}{self._subjects[mix.at]} {word}"
+        return _Trait(mix.at, round(mix.leans[cluster, value], 9), phrase, evidence)
+
+    @cached_property
+    def _words(self) -> dict[int | None, list[str]]:
+        """The values of each category."""
+        return {mix.at: brief_names(mix.values, _LONGEST_VALUE) for mix in self._mixes}
 
     def _spoken(self, at: int, value: float, difference: float) -> str:
         """In the same digits throughout a column, unless a difference needs more to show."""
@@ -94,36 +135,25 @@ class Namer:
         size = min(np.clip(overall, span / 100, span) / 10, abs(difference) or np.inf)
         return self._fit.space.spoken(at, float(value), float(size))
 
-    def _details(self, twins: list[int]) -> list[str]:
-        """Their values in the column where clusters of one name differ most."""
+    def _telling_apart(self, twins: list[int]) -> tuple[int, list[str]]:
+        """The column where clusters of one name differ most, and their values if they do."""
         fit, gaps = self._fit, np.ptp(self._scores[twins], axis=0)
         for mix in self._mixes:
             if np.ptp(fit.centres[twins, mix.at]):
                 gaps[mix.at] = np.ptp(mix.leans[twins], axis=0).max()
         at = int(np.argmax(gaps))
         if not gaps[at]:
-            return [""] * len(twins)
-        values, subject = fit.centres[twins, at], _in_passing(fit.columns[at])
+            return at, []
+        values = fit.centres[twins, at]
         if words := fit.space.measures.categories.get(at):
-            return [f"{subject} {shortened(words[int(code)], 24)}" for code in values]
+            brief = brief_names(words, _LONGEST_VALUE)
+            return at, [brief[int(code)] for code in values]
         steps = np.diff(np.unique(values))
         step = float(steps.min()) if len(steps) else 0.0
-        about = "about" if len(fit.columns) == 1 else subject
-        return [f"{about} {self._spoken(at, value, step)}" for value in values]
+        return at, [self._spoken(at, value, step) for value in values]
 
 
-def _of_category(cluster: int, mix: Mix) -> _Trait:
-    value = int(np.argmax(mix.leans[cluster].round(9)))
-    share, word = mix.shares[cluster, value], shortened(mix.values[value], 24)
-    evidence = (
-        f"{shortened(mix.column, 40)} is {word} in {percent(np.nan_to_num(share))}, "
-        f"against {percent(mix.overall[value])} overall"
-    )
-    phrase = f"{'often ' * int(share < 0.5)}{_in_passing(mix.column)} {word}"
-    return _Trait(round(mix.leans[cluster, value], 9), phrase, evidence)
-
-
-def _repeated(names: list[str]) -> list[list[int]]:
+def _repeated(names: Iterable[Hashable]) -> list[list[int]]:
     holders = defaultdict(list)
     for cluster, name in enumerate(names):
         holders[name].append(cluster)
@@ -133,8 +163,13 @@ def _repeated(names: list[str]) -> list[list[int]]:
 def _in_passing(column: str) -> str:
     """A column's name in the middle of a phrase: "Annual Income (k$)" is "annual income"."""
     bare = _UNIT.sub("", column).replace("_", " ").strip() or column
-    words = (word.lower() if word.istitle() and len(word) > 1 else word for word in bare.split())
-    return shortened(" ".join(words), 30)
+    words = bare.split()
+    # Among words in lower case, a capital after the first marks a name, as in "Net sales in Asia".
+    has_names = any(word.islower() and word not in LINKING_WORDS for word in words)
+    return " ".join(
+        word.lower() if word.istitle() and len(word) > 1 and not (at and has_names) else word
+        for at, word in enumerate(words)
+    )
 
 
 def _capitalised(text: str) -> str:
