@@ -86,6 +86,8 @@ class Page:
     has_spills: bool = False
     heights: dict[int, float] = field(default_factory=dict)
     hidden_rows: range = range(0)
+    chart_areas: list[Area] = field(default_factory=list)
+    heading_rows: set[int] = field(default_factory=set)
     _style_ids: dict[Style, int] = field(default_factory=dict)
 
     def put(self, row: int, column: int, value: Any, style: Style | None = None) -> None:

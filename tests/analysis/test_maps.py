@@ -1,4 +1,5 @@
 import numpy as np
+import openpyxl
 import pytest
 from minisom import MiniSom
 
@@ -109,3 +110,21 @@ def test_the_sheet_and_the_formula(tmp_path):
 def test_faults(settings, message):
     with pytest.raises(xk.InputError, match=message):
         xk.som(TABLE, **settings)
+
+
+def test_classes_that_begin_alike_have_their_own_labels_and_tints(tmp_path):
+    classes = [f"Strategic enterprise accounts, tier {tier}" for tier in range(1, 13)]
+    values = np.repeat(np.column_stack(np.divmod(np.arange(12.0), 4)), 3, axis=0)
+    fit = xk.som(values, (3, 4), classes=np.repeat(classes, 3))
+    sheet = openpyxl.load_workbook(fit.to_excel(tmp_path / "out.xlsx"))["Summary"]
+    tints = {
+        cell.value.partition(" (")[0]: cell.fill.fgColor.rgb
+        for row in sheet.iter_rows(max_row=20)
+        for cell in row
+        if str(cell.value).startswith("tier ")
+    }
+    assert len(set(tints.values())) == len(tints) == np.count_nonzero(fit.sizes) > 8
+
+
+def test_a_map_of_one_unit_says_so():
+    assert xk.som(TABLE, (1, 1)).finding == "The map has only one unit, which holds the 30 rows."

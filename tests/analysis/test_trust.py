@@ -112,7 +112,8 @@ def test_classes_are_never_clustered_on(tmp_path):
     assert (fit.columns, fit.comparison.adjusted_rand) == (["x", "y"], 1)
     assert fit.comparison.notes == ["Not compared: 1 row with no class."]
     assert fit.compare(["Kind", "a", "A ", "b", "b", "b"]).counts.tolist() == [[2, 0], [0, 3]]
-    assert cells(fit.to_excel(tmp_path / "a.xlsx"), "Class comparison")[9][3:6] == [0, 2, 2]
+    rows = cells(fit.to_excel(tmp_path / "a.xlsx"), "Class comparison")
+    assert [row[3:6] for row in rows[-6:-3]] == [[2, 0, 2], [0, 2, 2], [2, 2, 4]]
     with pytest.raises(xk.InputError, match="a value for each of the 5 rows"):
         xk.kmeans(frame, 2, classes=["a", "b"])
 

@@ -50,7 +50,7 @@ def test_the_iteration_cell_drives_the_tables_and_the_charts(played, calc):
             np.column_stack([step.sizes, step.centres])
         )
         assert calc.text(SHEET, "B4").startswith(
-            "Improvement" if step.is_improvement else "Iteration"
+            f"Iteration {step.iteration}" + (" (improvement" if step.is_improvement else ":")
         )
         for cluster in range(1, 7):
             assert np.array(series[f"Cluster {cluster}"]) == pytest.approx(

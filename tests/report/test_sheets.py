@@ -101,3 +101,29 @@ def test_any_shape_of_result_makes_a_valid_workbook(tmp_path, values, k, setting
     refit = xk.kmeans(values, start=fit.model)
     for at, result in enumerate((fit, fit.trust, refit, xk.score(values, fit.model))):
         assert new_faults(result.to_excel(tmp_path / f"{at}.xlsx")) == []
+
+
+def test_each_earlier_cluster_has_its_own_colour(tmp_path):
+    values = blobs(120, 2, 12)
+    refit = xk.kmeans(values, start=xk.kmeans(values, 12).model)
+    [chart] = openpyxl.load_workbook(refit.to_excel(tmp_path / "out.xlsx"))["Who moved"]._charts
+    assert len({series.spPr.solidFill.srgbClr for series in chart.series}) == 12
+
+
+def test_matching_classes_run_down_the_diagonal(tmp_path):
+    values = blobs(60, 2, 3)
+    classes = ["cab"[label - 1] for label in xk.kmeans(values, 3).labels]
+    fit = xk.kmeans(values, 3, classes=classes)
+    rows = [row[2:7] for row in cells(fit.to_excel(tmp_path / "out.xlsx"), "Class comparison")]
+    top = rows.index(["Name", "c", "a", "b", "All"])
+    assert [row[1:4] for row in rows[top + 1 : top + 4]] == np.diag(fit.sizes).tolist()
+    assert rows[top + 4] == ["All rows", *fit.sizes, 60]
+
+
+@pytest.mark.parametrize(("columns", "k"), [(1, 12), (30, 20)])
+def test_a_printout_turns_the_page_between_charts(tmp_path, columns, k):
+    fit = xk.kmeans(blobs(200, columns, k), k)
+    sheet = openpyxl.load_workbook(fit.to_excel(tmp_path / "out.xlsx"))["Summary"]
+    breaks = [each.id for each in sheet.row_breaks.brk]
+    spans = [(chart.anchor._from.row, chart.anchor.to.row) for chart in sheet._charts]
+    assert breaks and not any(top < row < end for row in breaks for top, end in spans)

@@ -14,6 +14,7 @@ from xl_kmeans.report.film import Film, make_film
 from xl_kmeans.report.formats import CentreColumn, centre_columns, exact_format, rounded_format
 from xl_kmeans.report.recipe import MARKER, Origin, write_recipe
 from xl_kmeans.report.reel import Reel
+from xl_kmeans.report.text_fit import widen_for
 from xl_kmeans.report.theme import BODY, CENTRED_HEADER, HEADER, HEADING, WHOLE, figures
 from xl_kmeans.tables.addresses import Area, cell_address, on_sheet
 
@@ -62,7 +63,7 @@ def _write_controls(page: Page, reel: Reel, film: Film, iteration: str, right: i
     page.put(1, _LEFT, advice, replace(theme.ASIDE, wrap=False))
     page.set_height(1, 18)
 
-    page.put(row, _LEFT, "Iteration", HEADING)
+    page.put(row, _LEFT, film.step_name, HEADING)
     page.put(row, column, last, Style("0", 13, bold=True, fill=theme.HIGHLIGHT, align="center"))
     page.set_height(row, 20)
     bar = Area(row, column + 1, row, _GAP - 1)
@@ -97,7 +98,7 @@ def _write_assignments(
     for place, (column, number_format) in enumerate(
         zip(columns, shown, strict=True), first_measure
     ):
-        theme.widen_for(page, place, column.name, number_format.width)
+        widen_for(page, place, column.name, number_format.width)
     headers = [(text, CENTRED_HEADER) for text in ("Source row", "Cluster", "Moved from")]
     first = theme.header_row(page, top + 1, _LEFT, headers + [(c.name, HEADER) for c in columns])
     numbers = np.array([fit.table.row_number(row) for row in film.rows])
@@ -138,7 +139,7 @@ def _write_centroids(
     )
     page.put(top, _RIGHT, f"{'Centroids' if columns else 'Sizes'} at this iteration{some}", HEADING)
     for place, column in enumerate(columns, _RIGHT + 2):
-        theme.widen_for(page, place, column.name, column.format.width)
+        widen_for(page, place, column.name, column.format.width)
     headers = [("Cluster", CENTRED_HEADER), ("Rows", HEADER), *((c.name, HEADER) for c in columns)]
     first = theme.header_row(page, top + 1, _RIGHT, headers)
     for at in range(k):

@@ -107,9 +107,9 @@ def draw_totals(page: Page, area: Area, reel: Reel, film: Film) -> None:
         for at, total in enumerate(totals)
     ]
     places = np.column_stack([steps, totals])
-    x_axis = Axis("Iteration", np.append(0, steps), whole_steps=True)
+    x_axis = Axis(film.step_name, np.append(0, steps), whole_steps=True)
     chart = Scatter(
-        page, area, f"{film.total_name} at each step", x_axis, Axis(film.total_units, totals)
+        page, area, f"{film.total_name} at each step", x_axis, Axis(film.total_axis, totals)
     )
     reached = Plotted(reel.top, x, reel.store("So far", so_far), places)
     chart.add("So far", reached, marker("circle", 5, NAVY), line=(NAVY, 2))

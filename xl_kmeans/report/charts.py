@@ -36,6 +36,7 @@ from openpyxl.drawing.text import (
 
 from xl_kmeans.draft import Page
 from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.page_breaks import keep_charts_whole
 from xl_kmeans.report.theme import FAINT, GREY, INK, NAVY, WHITE
 from xl_kmeans.tables.addresses import Area, on_sheet
 from xl_kmeans.tables.cells import Floats
@@ -85,6 +86,8 @@ class _Chart:
         )
         chart.anchor = TwoCellAnchor("oneCell", *corners)
         page.sheet.add_chart(chart)
+        page.chart_areas.append(area)
+        keep_charts_whole(page)
 
     def show_legend(self) -> None:
         """Call once every series has been added."""

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
-from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
+from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
 from xl_kmeans.report.theme import DISTINCT_LOOKS, INK, look_of
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Floats
 
-_MOST_IN_LEGEND = 12
+_MOST_IN_LEGEND, _MOST_DRAWN = 12, 2_000
 _UNASSIGNED = "A6A6A6"
 
 
@@ -42,6 +43,8 @@ def cluster_chart(
     heights = np.array([-0.9, 0.9]) if projection.is_strip else extent[:, 1]
     chart = Scatter(page, area, title, Axis(x_title, extent[:, 0]), Axis(y_title, heights))
     k, rows = projection.fit.k, int(projection.fit.sizes.sum())
+    is_map = isinstance(projection.fit, MapClustering)
+    noun = "Unit" if is_map else "Theme" if projection.fit.space.text else "Cluster"
     size = 7 if rows <= 100 else 5 if rows <= 600 else 4
 
     def add_centres(with_numbers: bool) -> None:
@@ -60,10 +63,32 @@ def cluster_chart(
     for cluster, group in zip(look_groups(k), groups, strict=True):
         look = look_of(cluster)
         chart.add(
-            f"Cluster {cluster}", group, marker(look.marker, size, look.colour), in_legend=True
+            f"{noun} {cluster}", group, marker(look.marker, size, look.colour), in_legend=True
         )
     if trails:
         chart.add("Trails", trails, line=(INK, 1.5))
     add_centres(with_numbers=True)
     if k <= _MOST_IN_LEGEND:
         chart.show_legend()
+
+
+def draw_rows(page: Page, area: Area, projection: Projection) -> None:
+    fit = projection.fit
+    rows = projection.sample(_MOST_DRAWN)
+    places, centres = projection.of_rows(rows), projection.of_values(fit.centres)
+    series = (fit.labels[rows] - 1) % DISTINCT_LOOKS + 1
+    blocks = [*(places[series == cluster] for cluster in look_groups(fit.k)), centres]
+    plotted = [hidden_points(page, block) for block in blocks]
+    mesh = None
+    if isinstance(fit, MapClustering):
+        mesh = hidden_points(page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.shape)])
+    total = int(fit.sizes.sum())
+    marks = "units" if mesh else "centroids"
+    title = (
+        f"Rows and {marks}"
+        if len(rows) == total
+        else f"{marks.capitalize()}, and a sample of {len(rows):,} of the {total:,} rows"
+    )
+    cluster_chart(
+        page, area, title, projection, np.vstack([places, centres]), plotted[:-1], plotted[-1], mesh
+    )

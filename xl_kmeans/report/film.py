@@ -6,6 +6,7 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.projection import Projection
+from xl_kmeans.report.formats import is_in_own_units
 from xl_kmeans.tables.cells import Floats, Positions
 
 # A spreadsheet redraws about five frames a second with this many points.
@@ -32,8 +33,9 @@ class Film:
     rows: Positions
     frames: list[Frame]
     """The start, then steps, and lastly the answer."""
+    step_name: str
     total_name: str
-    total_units: str
+    total_axis: str
     skips_steps: bool
 
 
@@ -46,12 +48,11 @@ def make_film(projection: Projection) -> Film:
     iterations = sum(not frame.is_improvement for frame in steps.frames)
     for at in _kept_steps(iterations, len(steps)):
         step = steps[at]
-        name = (
-            f"Improvement {at + 1 - iterations}"
-            if step.is_improvement
-            else f"{fit.step_name} {at + 1}"
-        )
-        caption = f"{name}: {fit.caption(step)}"
+        name = counter = f"{fit.step_name} {at + 1}"
+        if step.is_improvement:
+            name = f"Improvement {at + 1 - iterations}"
+            counter += f" ({name.lower()})"
+        caption = f"{counter}: {fit.caption(step)}"
         if at == len(steps) - 1:
             caption += " This is the answer."
         elif at == iterations - 1:
@@ -60,12 +61,10 @@ def make_film(projection: Projection) -> Film:
         frames.append(
             Frame(name, caption, step.labels[rows], step.centres, step.sizes, total, step.moved)
         )
-    units = (
-        "In scaled units"
-        if fit.space.scaling.is_scaled or fit.space.text
-        else "In the data's units"
+    axis = fit.total_name + " (scaled)" * (not is_in_own_units(fit))
+    return Film(
+        rows, frames, fit.step_name, fit.total_name, axis, skips_steps=len(frames) <= len(steps)
     )
-    return Film(rows, frames, fit.total_name, units, skips_steps=len(frames) <= len(steps))
 
 
 def _kept_steps(iterations: int, steps: int) -> list[int]:

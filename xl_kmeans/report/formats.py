@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.report.theme import text_width
+from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.cells import Floats, day_of
 
 DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
@@ -89,6 +89,15 @@ def width_in(code: str, size: float) -> float:
         whole = f"{size * 100 ** ('%' in section):,.0f}" if re.search("[0#?]", section) else ""
         widths.append(text_width(re.sub(r"[#,]*0", "", section, count=1) + whole[:20]))
     return min(_WIDEST_WORD, max(widths) + 3)
+
+
+def is_in_own_units(fit: Clustering) -> bool:
+    """Whether its distances are. A text has no units, though its dimensions are not scaled."""
+    return not (fit.space.scaling.is_scaled or fit.space.text)
+
+
+def distance_units(fit: Clustering) -> str:
+    return "the data's own units" if is_in_own_units(fit) else "scaled units"
 
 
 class CentreColumn(NamedTuple):

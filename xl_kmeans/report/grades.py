@@ -9,13 +9,14 @@ from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Scatter, hidden_points, marker
 from xl_kmeans.report.formats import as_percent, exact_format, rounded_format
+from xl_kmeans.report.layout import MOST_LISTED
+from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.report.theme import HEADER, HEADING, LEFT_HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.identity import names_of_rows
-from xl_kmeans.wording import counted, listed, shortened
+from xl_kmeans.wording import counted, first_words, listed
 
 _LEFT, _TOP, _CHART, _RIGHT = 1, 3, 8, 14
-_CHART_ROWS, _MOST_DRAWN, _MOST_LISTED = 20, 2_000, 200
+_CHART_ROWS, _MOST_DRAWN = 20, 2_000
 
 
 def finding(grading: Grading) -> str:
@@ -28,10 +29,10 @@ def finding(grading: Grading) -> str:
 
 
 def write_cutoffs(page: Page, grading: Grading, notes: list[str]) -> None:
-    longest = max(theme.text_width(band.grade) for band in grading.bands)
+    longest = max(text_width(band.grade) for band in grading.bands)
     widths = [22, max(15, longest + 2), 15, 13, max(18, longest + 12), max(14, longest + 4), 2]
     widths += [12] * (_RIGHT + 1 - _CHART)
-    layout.begin(page, widths, f"Grades for {shortened(grading.column, 50)}", finding(grading))
+    layout.begin(page, widths, f"Grades for {first_words(grading.column, 80)}", finding(grading))
     row = _write_bands(page, grading) + 1
     row = max(_write_doubts(page, row, grading), _TOP + _CHART_ROWS + 1) + 1
     page.hide_from(layout.notes(page, row, _RIGHT, notes))
@@ -76,10 +77,10 @@ def _write_doubts(page: Page, top: int, grading: Grading) -> int:
     page.put(top, _LEFT, "Worth a second look", HEADING)
     text = (
         f"Near a boundary: within {grading.margin:g} of a mark in the next grade. Could be: the "
-        "grade if some one other mark were removed."
+        "grade that it would get if one of the other marks were left out."
     )
-    if len(rows) > _MOST_LISTED:
-        text += f" These are the first {_MOST_LISTED} of {len(rows):,}; the graded rows show all."
+    if len(rows) > MOST_LISTED:
+        text += f" These are the first {MOST_LISTED} of {len(rows):,}; the graded rows show all."
     theme.paragraph(
         page,
         Area(top + 1, _LEFT, top + 1, _CHART - 2),
@@ -88,11 +89,11 @@ def _write_doubts(page: Page, top: int, grading: Grading) -> int:
     )
     if not rows:
         return top + 2
-    headers = [("Who", LEFT_HEADER), ("Grade", theme.CENTRED_HEADER), ("Mark", HEADER)]
+    title, names, _ = layout.who(grading.space.table, rows[:MOST_LISTED])
+    headers = [(title, LEFT_HEADER), ("Grade", theme.CENTRED_HEADER), ("Mark", HEADER)]
     headers += [("Source row", HEADER), ("Near a boundary", HEADER), ("Could be", HEADER)]
     first, exact = theme.header_row(page, top + 2, _LEFT, headers), _mark_format(grading)
-    names = names_of_rows(grading.space.table, rows[:_MOST_LISTED])
-    for line, row in enumerate(rows[:_MOST_LISTED], first):
+    for line, row in enumerate(rows[:MOST_LISTED], first):
         cells = [
             (names[line - first] or None, theme.BODY),
             (grades[row], _badge(grading, grades[row])),
@@ -102,7 +103,7 @@ def _write_doubts(page: Page, top: int, grading: Grading) -> int:
         ]
         for column, (cell, style) in enumerate(cells, _LEFT):
             page.put(line, column, cell, style)
-    return first + min(len(rows), _MOST_LISTED)
+    return first + min(len(rows), MOST_LISTED)
 
 
 def _draw(page: Page, grading: Grading) -> None:
@@ -111,7 +112,9 @@ def _draw(page: Page, grading: Grading) -> None:
     ranks = np.arange(1.0, len(marks) + 1)
     x = Axis("Rank", np.append(0, ranks), whole_steps=True)
     area = Area(_TOP, _CHART, _TOP + _CHART_ROWS, _RIGHT)
-    chart = Scatter(page, area, "Marks and cut-offs", x, Axis(shortened(grading.column, 45), marks))
+    chart = Scatter(
+        page, area, "Marks and cut-offs", x, Axis(first_words(grading.column, 56), marks)
+    )
     for place, band in enumerate(grading.bands, 1):
         look = theme.look_of(place)
         if band is not grading.bands[-1]:

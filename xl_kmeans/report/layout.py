@@ -9,14 +9,18 @@ from numpy.typing import NDArray
 
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import theme
+from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.addresses import Area
+from xl_kmeans.tables.identity import identities, names_of_rows
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, shortened
+from xl_kmeans.wording import counted, first_words, listed, shortened
 
 LEFT = 1
 """The first column is a margin."""
+MOST_LISTED = 200
 WORDS = replace(theme.BODY, align="left", indent=1, wrap=True)
 WORDS_HEADER = replace(theme.LEFT_HEADER, indent=1)
+CLUSTER_NUMBER = theme.centred("0")
 
 Column = tuple[str, Sequence[Any] | NDArray[Any], Style]
 
@@ -34,9 +38,16 @@ def subject(table: Table, rows: int) -> str:
     return shortened(table.source.path.name, 50) if table.source else counted(rows, "row")
 
 
+def columns_named(names: list[str]) -> str:
+    """By name, if that takes about a line."""
+    text = listed(names, 8)
+    return text if len(text) <= 120 else counted(len(names), "column")
+
+
 def heading(page: Page, row: int, text: str) -> int:
     page.put(row, LEFT, text, theme.HEADING)
     page.set_height(row, 20)
+    page.heading_rows.add(row)
     return row + 1
 
 
@@ -69,7 +80,7 @@ def scores(page: Page, top: int, right: int, entries: Sequence[tuple[str, float,
 
 
 def name_width(names: Sequence[str]) -> float:
-    return min(42, max(20, *(theme.text_width(name) + 3 for name in names)))
+    return min(48, max(20, *(text_width(name) + 3 for name in names)))
 
 
 def words(page: Page, area: Area, text: str, style: Style = WORDS) -> None:
@@ -101,6 +112,31 @@ def table(page: Page, top: int, columns: list[Column]) -> int:
     return first + len(columns[0][1])
 
 
+def who(source: Table, rows: list[int]) -> Column:
+    """The rows' names, under the title of the column that they come from."""
+    names = names_of_rows(source, rows)
+    titles = (
+        each.name
+        for each in identities(source)
+        if all(
+            each.of_row(row) == name or "…" in name for row, name in zip(rows, names, strict=True)
+        )
+    )
+    return first_words(next(titles, "Who"), 40), names, WORDS
+
+
+def listed_rows(
+    page: Page, top: int, source: Table, rows: list[int], columns: list[Column], k: int
+) -> int:
+    """Rows of the source to look at. A column in the CLUSTER_NUMBER style takes their colours."""
+    numbers = ("Source row", list(map(source.row_number, rows)), theme.centred("0"))
+    below = table(page, top, [numbers, who(source, rows), *columns])
+    for place, (_, _, style) in enumerate(columns, LEFT + 2):
+        if style is CLUSTER_NUMBER:
+            theme.colour_by_cluster(page, Area(below - len(rows), place, below - 1, place), k)
+    return below
+
+
 def _headers(columns: list[Column]) -> list[tuple[str, Style]]:
     return [
         (title, replace(theme.HEADER, align=style.align, indent=style.indent))
@@ -128,7 +164,7 @@ def chart_area(page: Page, top: int, left: int, right: int, rows: int) -> Area:
 
 def cluster_labels(names: list[str]) -> list[str]:
     """For the axis of a chart."""
-    short = (shortened(name, 44, tail=0) for name in names)
+    short = (first_words(name, 48) for name in names)
     return [f"{number}. {name}" for number, name in enumerate(short, 1)]
 
 

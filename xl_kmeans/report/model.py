@@ -10,9 +10,11 @@ from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.layout import LEFT
+from xl_kmeans.report.text_fit import fit_height
 from xl_kmeans.tables.addresses import Area, column_letters, on_sheet
 
 _WORDS = replace(layout.WORDS, wrap=False)
+_WIDEST_FIRST = 28
 _QUIET = replace(theme.ASIDE, wrap=False)
 _HOW_TO_READ = (
     "A row joins the cluster whose centre is nearest, with each number taken as (number - origin) "
@@ -24,7 +26,9 @@ _HOW_TO_READ = (
 def write_model(page: Page, model: Model) -> None:
     sections, last = sections_of(model), LEFT + len(LINES) + model.k - 1
     cells = on_sheet(page.sheet.title, f"A:{column_letters(last)}")
-    widths = [layout.name_width(model.ruler.table_names), max(30, layout.name_width(model.names))]
+    # The clusters' numbers share the first column, so long names wrap in it and do not widen it.
+    first_width = min(_WIDEST_FIRST, layout.name_width(model.ruler.table_names))
+    widths = [first_width, max(30, layout.name_width(model.names))]
     layout.begin(
         page,
         [*widths, *[15] * 7],
@@ -42,17 +46,24 @@ def write_model(page: Page, model: Model) -> None:
         replace(_QUIET, number_format='"format "0', align="left"),
     )
 
-    typed = replace(_WORDS, fill=theme.HIGHLIGHT, number_format="@")
+    typed = replace(layout.WORDS, fill=theme.HIGHLIGHT, number_format="@")
     styles = [None, typed, *map(theme.figures, (theme.WHOLE, "0.000", "0"))]
     row = _write(page, 4, sections.clusters, styles)
     for number in range(1, model.k + 1):
         page.put(4 + number, LEFT, number, theme.badge(number, model.k))
+        fit_height(page, 4 + number, [(model.names[number - 1], widths[1])], typed)
     theme.paragraph(page, Area(row, LEFT, row, LEFT + 8), _HOW_TO_READ, theme.ASIDE)
     header, *lines = sections.lines
     row = _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("")] * (last - 2)]) - 1
     for line in lines:
         figures = theme.figures(_format_for(line[len(LINES) :]))
-        styles = [_WORDS, _WORDS, *(theme.figures(_format_for([each])) for each in line[2:5])]
+        texts = [(each or "", width) for each, width in zip(line, widths, strict=False)]
+        fit_height(page, row, texts, layout.WORDS)
+        styles = [
+            layout.WORDS,
+            layout.WORDS,
+            *(theme.figures(_format_for([each])) for each in line[2:5]),
+        ]
         for column, (cell, style) in enumerate(
             zip(line, [*styles, *[figures] * model.k], strict=True)
         ):

@@ -20,7 +20,8 @@ from xl_kmeans.draft import Page, Style, escape_controls
 from xl_kmeans.errors import InputError
 from xl_kmeans.report import formats, theme
 from xl_kmeans.report.formats import Format
-from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area
+from xl_kmeans.report.text_fit import fit_height, text_width
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.build import row_names
 from xl_kmeans.tables.cells import Cells, Kind, Positions
 from xl_kmeans.tables.table import Table, distinct_names
@@ -30,6 +31,7 @@ _FILTER_BUTTON = 3.5
 _INDENTS = {"left": 1, "center": 0, "right": 2}
 _WIDEST_HEADER, _WIDEST_TEXT = 24, 45
 _CELLS_MEASURED = 500
+_LONGEST_IN_RULE = 120  # a text in a formula has at most 255 UTF-16 units
 
 
 class _Column(NamedTuple):
@@ -74,7 +76,14 @@ def write_graded_rows(page: Page, grading: Grading) -> None:
         "Could be": grading.could_be,
     }
     results = {name: _words([t or None for t in each]) for name, each in texts.items()}
-    _write_table(page, grading.space.table, _amounts(grading.space), results, "GradedRows")
+    area = _write_table(page, grading.space.table, _amounts(grading.space), results, "GradedRows")
+    column = area.right + 1 - len(results)
+    for place, band in enumerate(grading.bands, 1):
+        if band.grade.isprintable() and len(band.grade) <= _LONGEST_IN_RULE:
+            look, grade = theme.look_of(place), band.grade.replace('"', '""')
+            condition = f'EXACT({cell_address(1, column)},"{grade}")'
+            cells = Area(1, column, area.bottom, column)
+            theme.highlight(page, cells, condition, look.colour, look.text_colour)
 
 
 def _placed(result: Clustering | Scoring, more: dict[str, _Column]) -> dict[str, _Column]:
@@ -144,7 +153,7 @@ def _write_table(
         )
 
     for at, (name, column) in enumerate(zip(names, columns, strict=True)):
-        header_width = min(_WIDEST_HEADER, theme.text_width(name) + 2) + _FILTER_BUTTON
+        header_width = min(_WIDEST_HEADER, text_width(name) + 2) + _FILTER_BUTTON
         page.set_width(at, max(header_width, column.format.width + _FILTER_BUTTON))
         indent = _INDENTS[column.align]
         page.put(0, at, name, replace(theme.HEADER, align=column.align, indent=indent))
@@ -155,8 +164,11 @@ def _write_table(
             page.put_styled(1, at, column.values, styles, choices)
         else:
             page.put_down(1, at, column.values, style)
-    theme.fit_height(
-        page, 0, [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)]
+    fit_height(
+        page,
+        0,
+        [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)],
+        theme.HEADER,
     )
     page.sheet.sheet_view.pane = theme.frozen_above(1)
     if len(names) <= 15:
@@ -238,7 +250,7 @@ def _text_format(cells: Cells) -> Format:
     types = set(map(type, cells))
     sample = [cell for cell in cells[:: len(cells) // _CELLS_MEASURED + 1] if cell is not None]
     width = min(
-        _WIDEST_TEXT, max((theme.text_width(str(c)[:_WIDEST_TEXT]) for c in sample), default=0) + 2
+        _WIDEST_TEXT, max((text_width(str(c)[:_WIDEST_TEXT]) for c in sample), default=0) + 2
     )
     if any(issubclass(each, dt.date) for each in types):
         has_time = any(isinstance(c, dt.datetime) and c.time() != dt.time() for c in cells)

@@ -7,7 +7,6 @@ from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import MOST_BARS, Axis, Bars
 from xl_kmeans.report.theme import PERCENT, WHOLE, figures
-from xl_kmeans.wording import listed
 
 _TOP, _CHART, _CHART_ROWS = 3, 8, 18
 
@@ -27,7 +26,7 @@ def write_scores(page: Page, scoring: Scoring, notes: list[str]) -> None:
         ("Outliers", outliers, figures(WHOLE)),
     ]
     row = max(layout.cluster_table(page, _TOP, model.names, columns), _TOP + _CHART_ROWS) + 1
-    columns_used = "the texts" if scoring.table.derived else listed(model.columns, 8)
+    columns_used = "the texts" if scoring.table.derived else layout.columns_named(model.columns)
     said = f"Scored on {columns_used}. The model's centres and scaling are unchanged."
     page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))
 

@@ -1,10 +1,7 @@
 """How every result sheet looks."""
 
-import math
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Font, PatternFill
@@ -13,6 +10,7 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.views import Pane
 
 from xl_kmeans.draft import Page, Style
+from xl_kmeans.report.text_fit import fit_height, lines_needed
 from xl_kmeans.tables.addresses import Area
 
 INK, GREY, FAINT, NAVY, WHITE, HIGHLIGHT = (
@@ -34,8 +32,7 @@ CENTRED_HEADER = replace(HEADER, align="center")
 BODY = Style(rule=FAINT)
 PROSE = Style(align="left", vertical="top", wrap=True)
 
-_LINE_HEIGHT, ROW_HEIGHT = 15.0, 16.5
-_WIDEST_HEADER = 26
+ROW_HEIGHT = 16.5
 WHOLE, PERCENT = "#,##0", "0%"
 
 # Six of Okabe and Ito's colours and two of Paul Tol's, with the text colour that reads on each.
@@ -49,7 +46,13 @@ _COLOURS = (
     ("332288", WHITE),
     ("999933", INK),
 )
-HEAT_KEY = "Red is above all rows and blue below, in steps of ¼, ½, 1 and 2 standard deviations."
+# Paul Tol's muted colours: a class must not look like a cluster.
+_CLASS_COLOURS = "332288", "88CCEE", "44AA99", "DDCC77", "CC6677", "882255", "117733", "AA4499"
+CLASS_LOOKS = 2 * len(_CLASS_COLOURS)
+HEAT_KEY = (
+    "Red is higher than for all rows together and blue is lower, in steps of ¼, ½, 1 and 2 "
+    "standard deviations."
+)
 _HEAT_STEPS = 0.25, 0.5, 1, 2
 _HEAT = ("E6F0F7", "C5DDEC", "8DBEDB", "2C72B2"), ("FDEDE3", "FAD2BC", "F2A384", "B9332F")
 _SHAPES = (("circle", "●"), ("triangle", "▲"), ("square", "■"), ("diamond", "◆"))
@@ -95,6 +98,18 @@ def tint(colour: str, strength: float) -> str:
     return (
         bytes(round(255 - strength * (255 - part)) for part in bytes.fromhex(colour)).hex().upper()
     )
+
+
+def bar_colour(cluster: int) -> str:
+    """A bar has no marker, so it grows paler each time that the colours come round."""
+    turn = (cluster - 1) % DISTINCT_LOOKS // len(_COLOURS)
+    return tint(look_of(cluster).colour, (1, 0.5, 0.25, 0.75)[turn])
+
+
+def class_colour(at: int, is_behind_text: bool = False) -> str:
+    """For a class or a category's value, counted from 0."""
+    turn, colour = divmod(at % CLASS_LOOKS, len(_CLASS_COLOURS))
+    return tint(_CLASS_COLOURS[colour], ((0.55, 0.22) if is_behind_text else (1, 0.45))[turn])
 
 
 def shaded(style: Style, share: float) -> Style:
@@ -145,54 +160,21 @@ def print_one_page_wide(page: Page) -> None:
     sheet.page_margins.top = sheet.page_margins.bottom = 0.5
 
 
-def text_width(text: str) -> float:
-    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
-    return sum(map(_character_width, text))
-
-
-def _character_width(character: str) -> float:
-    if east_asian_width(character) in "WF":
-        return 2.2
-    if character in "mwMW%@":
-        return 1.75
-    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
-
-
-def lines_needed(text: str, width: float) -> int:
-    lines, used = 1, 0.0
-    for word in map(text_width, text.split()):
-        if used and used + word > width:
-            lines, used = lines + 1, 0.0
-        lines += max(0, math.ceil(word / width) - 1)
-        used += word % width + 0.6
-    return lines
-
-
-def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], size: float = 11) -> None:
-    """Make a row tall enough for wrapped texts in their widths. Merged cells never do so alone."""
-    lines = max(lines_needed(text, (width - 1) * 11 / size) for text, width in cells)
-    page.set_height(row, min(409, lines * _LINE_HEIGHT * size / 11 + 1.5))
-
-
 def paragraph(page: Page, area: Area, text: str, style: Style) -> None:
     """Text wrapped across some columns of one row, whose widths are already set."""
     page.put(area.top, area.left, text, style)
     page.merge(area)
     width = sum(page.width(column) for column in range(area.left, area.right + 1))
-    fit_height(page, area.top, [(text, width)], style.size)
-
-
-def widen_for(page: Page, column: int, header: str, figures_width: float) -> None:
-    """Make room for a column's figures, and for its header to wrap between words."""
-    longest_word = max(map(text_width, header.split()))
-    for_header = min(_WIDEST_HEADER, max(longest_word + 2, text_width(header) / 3 + 3))
-    page.set_width(column, max(page.width(column), figures_width, for_header))
+    fit_height(page, area.top, [(text, width)], style)
 
 
 def header_row(page: Page, top: int, left: int, headers: list[tuple[str, Style]]) -> int:
     """Return the row below. A long header takes more rows, so tables beside it are undisturbed."""
     placed = list(enumerate(headers, left))
-    lines = max(lines_needed(text, page.width(column) - 1) for column, (text, _) in placed)
+    lines = max(
+        lines_needed(text, page.width(column) - 1 - style.indent)
+        for column, (text, style) in placed
+    )
     for column, (text, style) in placed:
         page.put(top, column, text, style)
         if lines > 1:

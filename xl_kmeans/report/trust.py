@@ -11,7 +11,7 @@ from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.layout import LEFT, WORDS
 from xl_kmeans.report.theme import PERCENT, WHOLE, figures
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import counted, listed
+from xl_kmeans.wording import counted
 
 _LAST, _CHART, _CHART_ROWS, _MOST_ENDINGS = 6, 8, 14, 12
 
@@ -20,15 +20,18 @@ def write_trust(page: Page, checks: Checks, notes: list[str]) -> None:
     fit = checks.fit
     subject = layout.subject(fit.table, int(fit.sizes.sum()))
     title = f"How far to trust the {counted(fit.k, 'cluster')} in {subject}"
-    widths = [8, max(30, layout.name_width(fit.names)), 10, 17, 11, 13, 2, 78]
+    sizes = checks.ending_columns["Sizes"][:_MOST_ENDINGS]
+    widths = [8, max(30, layout.name_width([*fit.names, *sizes])), 10, 18, 13, 13, 2, 78]
     layout.begin(page, widths, title, checks.finding)
-    verdict = checks.influences or ["There is no sign that one column, skew or outliers do."]
+    verdict = checks.influences or [
+        "No single column, skew or outlier appears to decide the result."
+    ]
     first = layout.notes(page, 3, _CHART, verdict, "Does anything decide the result alone?")
     second = max(_write_stability(page, first, checks), first + _CHART_ROWS) + 1
     row = max(_write_endings(page, second, checks), second + _CHART_ROWS) + 1
     settings = fit.settings
     said = (
-        f"Clustered on {listed(fit.columns, 8)}, with scale={settings.scale}; "
+        f"Clustered on {layout.columns_named(fit.columns)}, with scale={settings.scale}; "
         f"metric={settings.metric}; seed={settings.seed}."
     )
     page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))

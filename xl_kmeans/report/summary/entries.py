@@ -9,7 +9,7 @@ import numpy as np
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.formats import distance_units, rounded_format
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PROSE
 from xl_kmeans.tables.addresses import Area
@@ -37,7 +37,7 @@ def write_entries(page: Page, row: int, right: int, fit: Clustering, label_colum
 
 
 def _measures_of_fit(fit: Clustering) -> list[Entry]:
-    units = "in scaled units" if fit.space.scaling.is_scaled else "in the data's own units"
+    units = f"in {distance_units(fit)}"
     squares, distances = (
         rounded_format(np.array([total]), digits=4).code for total in (fit.sse, fit.dissimilarity)
     )

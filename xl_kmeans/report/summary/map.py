@@ -10,15 +10,16 @@ from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
+from xl_kmeans.report.cluster_chart import draw_rows
 from xl_kmeans.report.formats import centre_columns, rounded_format
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.summary.entries import write_entries
-from xl_kmeans.report.summary.sheet import draw_rows
+from xl_kmeans.report.text_fit import fit_height, text_width
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import shortened
+from xl_kmeans.wording import first_words
 
 _CELL = Style(size=10, align="center", rule=theme.WHITE, divider=theme.WHITE, fill="F4F4F4")
-_FEWEST_COLUMNS, _MOST_PLANES, _CHART_ROWS, _NARROWEST, _LABEL_WIDTH = 16, 30, 20, 8.5, 17
+_FEWEST_COLUMNS, _MOST_PLANES, _CHART_ROWS, _NARROWEST, _WIDEST_LABEL = 16, 30, 20, 8.5, 30
 
 
 class _Panel(NamedTuple):
@@ -38,8 +39,11 @@ def write_map(page: Page, fit: MapClustering, projection: Projection, notes: lis
     right = abreast * (width + 1) - 1
     title = f"A {height} x {width} map of {layout.subject(fit.table, int(fit.sizes.sum()))}"
     layout.begin(page, [cell_width] * right, title, fit.finding)
+    badges = [
+        replace(theme.badge(unit, fit.k), divider=theme.WHITE) for unit in range(1, fit.k + 1)
+    ]
     numbers = _Panel(
-        "The units' numbers", range(1, fit.k + 1), [replace(_CELL, colour=theme.GREY)] * fit.k
+        "The units' numbers, and their colours in the chart", range(1, fit.k + 1), badges
     )
     overview = [
         _shaded("Rows in each unit", fit.sizes, "#,##0;;"),
@@ -65,6 +69,9 @@ def write_map(page: Page, fit: MapClustering, projection: Projection, notes: lis
         row = layout.heading(page, row, f"Each column across the map{some}")
         row = layout.aside(page, row, right, theme.HEAT_KEY)
         row = _write_panels(page, row, list(_planes(fit, planes)), fit.shape, abreast)
+    row = layout.heading(page, row, "The map among the rows")
+    key = "Each row has the colour and shape of its unit, as in the units' numbers at the top."
+    row = layout.aside(page, row, right, key)
     chart = Area(row, LEFT, row + _CHART_ROWS - 1, min(right, LEFT + int(95 / cell_width)))
     row = layout.notes(page, chart.bottom + 2, right, notes)
     page.hide_from(write_entries(page, row, right, fit, 3))
@@ -86,8 +93,8 @@ def _planes(fit: MapClustering, columns: list[Any]) -> Iterator[_Panel]:
         style, values = replace(_CELL, number_format=column.format.code), fit.centres[:, column.at]
         styles = [theme.heated(style, score) for score in fit.profile.scores[:, column.at]]
         if column.words:
-            looks = (theme.look_of(int(code) + 1) for code in values)
-            styles = [replace(style, fill=look.colour, colour=look.text_colour) for look in looks]
+            fills = (theme.class_colour(int(code), is_behind_text=True) for code in values)
+            styles = [replace(style, fill=fill) for fill in fills]
         yield _Panel(column.name, column.cells(values), styles)
 
 
@@ -100,7 +107,7 @@ def _write_panels(
         theme.paragraph(
             page,
             Area(row, left, row, left + width - 1),
-            shortened(panel.title, 60),
+            first_words(panel.title, 100),
             replace(theme.PROSE, bold=True, vertical="bottom"),
         )
         for unit, (cell, style) in enumerate(zip(panel.cells, panel.styles, strict=True)):
@@ -113,19 +120,22 @@ def _write_labels(
     page: Page, top: int, labels: list[str], fit: MapClustering, cell_width: float
 ) -> int:
     """Each unit takes several cells. Units with the same first label share a tint."""
-    (height, width), span = (
-        fit.shape,
-        max(int(np.ceil(_LABEL_WIDTH / cell_width)), 12 // fit.shape[1]),
-    )
+    (height, width), plain = fit.shape, replace(_CELL, wrap=True, size=9)
+    lines = [label.split("\n") for label in labels]
+    longest = max(text_width(line) for each in lines for line in each) * plain.size / 11 + 1
+    span = max(int(np.ceil(min(longest, _WIDEST_LABEL) / cell_width)), 12 // width)
     firsts = [label.partition("\n")[0].rpartition(" (")[0] for label in labels]
-    tints = {first: at for at, first in enumerate(sorted(set(firsts) - {""}), 1)}
+    tints = {first: at for at, first in enumerate(sorted(set(firsts) - {""}))}
     for unit, label in enumerate(labels):
         row, left = top + unit // width, LEFT + unit % width * span
-        style = replace(_CELL, wrap=True, size=9)
-        if 0 < len(tints) <= 8 and firsts[unit]:
-            style = replace(style, fill=theme.tint(theme.look_of(tints[firsts[unit]]).colour, 0.35))
+        style = plain
+        if 0 < len(tints) <= theme.CLASS_LOOKS and firsts[unit]:
+            style = replace(
+                style, fill=theme.class_colour(tints[firsts[unit]], is_behind_text=True)
+            )
         for column in range(left, left + span):
             page.put(row, column, (label or None) if column == left else None, style)
         page.merge(Area(row, left, row, left + span - 1))
         page.set_height(row, 40)
+        fit_height(page, row, [(label, span * cell_width)], style)
     return top + height + 1

@@ -10,7 +10,7 @@ from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.draft import Page
 from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.formats import Format, centre_columns, rounded_format
+from xl_kmeans.report.formats import Format, centre_columns, distance_units, rounded_format
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PERCENT, figures
 from xl_kmeans.tables.addresses import Area
@@ -29,8 +29,8 @@ class _Line(NamedTuple):
 
 
 def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) -> int:
-    places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap]
-    units = "scaled units" if fit.space.scaling.is_scaled else "the data's own units"
+    places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap + 1]
+    units = distance_units(fit)
     tables = (
         (
             "Heat map of the centroids",
@@ -51,8 +51,10 @@ def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) 
     for heading, remark, *titles, found in tables:
         if lines := list(found):
             row = layout.aside(page, layout.heading(page, row, heading), right, remark)
+            needed = max(line.format.width for line in lines)
             for place in places:
-                page.set_width(place, max(page.width(place), *(e.format.width for e in lines)))
+                column, beside = (gap + 1, page.width(gap)) if place == gap else (place, 0)
+                page.set_width(column, max(page.width(column), needed - beside))
             # As many bands of clusters as the width of the page needs.
             for first in range(0, fit.k, len(places)):
                 band = dict(zip(range(first, fit.k), places, strict=False))
@@ -66,9 +68,9 @@ def _write_band(
     def put(row: int, cluster: int, cell: Any, style: Any) -> None:
         place = band[cluster]
         page.put(row, place, cell, replace(style, align="center"))
-        if place + 1 == gap and cluster + 1 in band:
-            page.put(row, gap, None, style)
-            page.merge(Area(row, place, row, gap))
+        if place == gap:
+            page.put(row, gap + 1, None, style)
+            page.merge(Area(row, gap, row, gap + 1))
 
     def label(row: int, texts: Sequence[Any], styles: Sequence[Any]) -> None:
         layout.words(page, Area(row, LEFT, row, LEFT + 1), texts[0], styles[0])

@@ -9,7 +9,7 @@ from xl_kmeans.report.charts import MOST_BARS, Axis, Bars
 from xl_kmeans.report.layout import LEFT, WORDS_HEADER
 from xl_kmeans.report.theme import HEADER, WHOLE, figures
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import shortened
+from xl_kmeans.wording import brief_names
 
 BAR_ROWS = 15
 _MOST_COLUMNS = 12
@@ -46,7 +46,8 @@ def draw_bars(page: Page, top: int, gap: int, right: int, fit: Clustering) -> No
     area, shares = Area(top, LEFT, top + BAR_ROWS - 1, gap - 1), fit.variance_explained_by_column
     if len(shares) > 1 and not fit.space.text:
         best = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS]
-        labels = [shortened(fit.columns[at], 30) for at in best]
+        brief = brief_names(fit.columns, 36)
+        labels = [brief[at] for at in best]
         axis = Axis("Variance explained by the clusters", shares, is_share=True, in_percent=True)
         bars = Bars(page, area, "Columns that separate the clusters most", labels, axis)
         bars.add("Variance explained", shares[best], theme.NAVY)

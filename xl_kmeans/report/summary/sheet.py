@@ -2,29 +2,24 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.charts import hidden_points
-from xl_kmeans.report.cluster_chart import cluster_chart, look_groups, mesh_of
+from xl_kmeans.report.cluster_chart import draw_rows
 from xl_kmeans.report.formats import CentreColumn, centre_columns
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.summary.entries import write_entries
 from xl_kmeans.report.summary.matrices import write_matrices
 from xl_kmeans.report.summary.portraits import BAR_ROWS, draw_bars, write_portraits
+from xl_kmeans.report.text_fit import header_width
 from xl_kmeans.report.theme import BODY, HEADER, PERCENT, WHOLE, figures
-from xl_kmeans.tables.addresses import Area
 from xl_kmeans.wording import counted
 
 _NAME, _ROWS, _SHARE, _FIRST_MEASURE = range(LEFT + 1, LEFT + 5)
 _MEASURES_BESIDE_CHART = 5
-_CHART_COLUMNS, _CHART_ROWS = 7, 20
-_MOST_DRAWN = 2_000
-_WIDTH = 12
+_CHART_WIDTH, _FEWEST_CHART_COLUMNS, _CHART_ROWS = 86, 5, 20
+_NARROWEST, _WIDEST_FOR_HEADERS, _GAP_WIDTH = 12, 15, 2
 
 _QUIET_SHARE = replace(figures(PERCENT), colour=theme.GREY)
 
@@ -35,21 +30,25 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     fit = projection.fit
     featured = centre_columns(fit, _MEASURES_BESIDE_CHART)
     gap = _FIRST_MEASURE + len(featured)
-    right = gap + _CHART_COLUMNS
+    width = _cluster_width(fit, featured)
+    chart_columns = max(_FEWEST_CHART_COLUMNS, round(_CHART_WIDTH / width))
+    if fit.k == len(featured) + chart_columns + 1:  # spare the last cluster a band of its own
+        chart_columns += 1
+    right = gap + chart_columns
     widths = [
         8,
         max(layout.name_width(fit.names), 0 if featured else 42),
         10,
-        7,
-        *[_WIDTH] * len(featured),
+        9,
+        *(max(width, header_width(column.name, lines=6)) for column in featured),
+        # The gap and the column after it make up one cluster's column in the matrices.
+        _GAP_WIDTH,
+        width - _GAP_WIDTH,
+        *[width] * (chart_columns - 1),
     ]
-    for place, measure in enumerate(featured, _FIRST_MEASURE):
-        page.set_width(place, _WIDTH)
-        theme.widen_for(page, place, measure.name, measure.format.width)
-        widths[place - LEFT] = page.width(place)
     noun = "theme" if fit.space.text else "fuzzy cluster" if fit.has_free_centres else "cluster"
     title = f"{counted(fit.k, noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
-    layout.begin(page, [*widths, 2, *[_WIDTH] * _CHART_COLUMNS], title, fit.finding)
+    layout.begin(page, widths, title, fit.finding)
     centre = "weighted average" if fit.has_free_centres else _CENTRES[fit.settings.metric]
     top = layout.heading(
         page, 3, "Sizes" + f", and the {centre} of each cluster (centroids)" * bool(featured)
@@ -67,6 +66,17 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     draw_rows(page, layout.chart_area(page, 3, gap + 1, right, _CHART_ROWS), projection)
     if fit.k > 1:
         draw_bars(page, bars, gap, right, fit)
+
+
+def _cluster_width(fit: Clustering, featured: list[CentreColumn]) -> float:
+    """One width for the columns of centroids above and of clusters below, which are the same."""
+    return max(
+        [
+            _NARROWEST,
+            *(column.format.width for column in centre_columns(fit)),
+            *(min(_WIDEST_FOR_HEADERS, header_width(column.name)) for column in featured),
+        ]
+    )
 
 
 def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreColumn]) -> int:
@@ -117,25 +127,3 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
         )
     page.put_down(foot + 2, LEFT, remarks, replace(theme.ASIDE, wrap=False))
     return foot + 2 + max(1, len(remarks))
-
-
-def draw_rows(page: Page, area: Area, projection: Projection) -> None:
-    fit = projection.fit
-    rows = projection.sample(_MOST_DRAWN)
-    places, centres = projection.of_rows(rows), projection.of_values(fit.centres)
-    series = (fit.labels[rows] - 1) % theme.DISTINCT_LOOKS + 1
-    blocks = [*(places[series == cluster] for cluster in look_groups(fit.k)), centres]
-    plotted = [hidden_points(page, block) for block in blocks]
-    mesh = None
-    if isinstance(fit, MapClustering):
-        mesh = hidden_points(page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.shape)])
-    total = int(fit.sizes.sum())
-    marks = "units" if mesh else "centroids"
-    title = (
-        f"Rows and {marks}"
-        if len(rows) == total
-        else f"{marks.capitalize()}, and a sample of {len(rows):,} of the {total:,} rows"
-    )
-    cluster_chart(
-        page, area, title, projection, np.vstack([places, centres]), plotted[:-1], plotted[-1], mesh
-    )

@@ -1,0 +1,54 @@
+"""How much room a text takes in a cell."""
+
+import math
+from collections.abc import Iterable
+from unicodedata import east_asian_width
+
+from xl_kmeans.draft import Page, Style
+
+_LINE_HEIGHT, _WIDEST_HEADER = 15.0, 26
+# Of the width of bold text, with some to spare: Excel wraps a little sooner than Calc.
+_REGULAR = 0.93
+
+
+def text_width(text: str) -> float:
+    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if east_asian_width(character) in "WF":
+        return 2.2
+    if character in "mwMW%@":
+        return 1.75
+    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
+
+
+def lines_needed(text: str, width: float) -> int:
+    if "\n" in text:
+        return sum(lines_needed(line, width) for line in text.split("\n"))
+    lines, used = 1, 0.0
+    for word in map(text_width, text.split()):
+        if used and used + word > width:
+            lines, used = lines + 1, 0.0
+        lines += max(0, math.ceil(word / width) - 1)
+        used += word % width + 0.6
+    return lines
+
+
+def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], style: Style) -> None:
+    """Make a row tall enough for wrapped texts in their widths. Merged cells never do so alone."""
+    stretch = style.size / 11 * (1 if style.bold else _REGULAR)
+    lines = max(lines_needed(text, (width - 1) / stretch) for text, width in cells)
+    page.set_height(row, min(409, lines * _LINE_HEIGHT * style.size / 11 + 1.5))
+
+
+def header_width(header: str, lines: int = 3) -> float:
+    """For it to wrap between words, into about so many lines."""
+    longest_word = max(map(text_width, header.split()))
+    return min(_WIDEST_HEADER, max(longest_word + 2, text_width(header) / lines + 3))
+
+
+def widen_for(page: Page, column: int, header: str, figures_width: float) -> None:
+    """Make room for a column's figures and for its header."""
+    page.set_width(column, max(page.width(column), figures_width, header_width(header)))
