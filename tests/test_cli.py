@@ -93,7 +93,10 @@ def test_trust_predict_and_refit(folder):
     assert "A3 (blank)" in scores["notes"][0]
     assert sheet_names(folder / scores["output"]) == ["Cluster scores", "Scored rows"]
     refit = run(folder, "cluster", "book.xlsx", "--model", "result.xlsx")
-    assert 'by "Customer ID", 0 changed cluster' in refit.stdout
+    assert (
+        'No row changed cluster since the model in result.xlsx, matching rows by "Customer ID"'
+        in refit.stdout
+    )
     kept = run(
         folder, "predict", "new.csv", "--model", "result.xlsx", "-o", "result.xlsx", "--force"
     )

@@ -113,7 +113,8 @@ def test_classes_are_never_clustered_on(tmp_path):
     assert fit.comparison.notes == ["Not compared: 1 row with no class."]
     assert fit.compare(["Kind", "a", "A ", "b", "b", "b"]).counts.tolist() == [[2, 0], [0, 3]]
     rows = cells(fit.to_excel(tmp_path / "a.xlsx"), "Class comparison")
-    assert [row[3:6] for row in rows[-6:-3]] == [[2, 0, 2], [0, 2, 2], [2, 2, 4]]
+    foot = [row[2] for row in rows].index("All rows")
+    assert [row[3:6] for row in rows[foot - 2 : foot + 1]] == [[2, 0, 2], [0, 2, 2], [2, 2, 4]]
     with pytest.raises(xk.InputError, match="a value for each of the 5 rows"):
         xk.kmeans(frame, 2, classes=["a", "b"])
 

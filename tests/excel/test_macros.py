@@ -99,7 +99,7 @@ def test_the_score_and_refit_buttons_use_the_edited_model(opened):
     assert labels_on(book.sheets["Scored rows"]) == [2, *customer_labels()[1:]]
     assert down(book.sheets["Scored rows"], "I4:I5")[1] == "Starters"
     assert book.sheets["Summary 2"].range("C6").raw_value == "Starters"
-    assert '"Customer ID", 1 (3%) changed' in book.sheets["Who moved"].range("B2").raw_value
+    assert "1 of the 30 rows (3%) changed" in book.sheets["Who moved"].range("B2").raw_value
 
 
 def test_a_model_in_another_open_workbook(opened, app, tmp_path):
