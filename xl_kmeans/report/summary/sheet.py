@@ -14,10 +14,10 @@ from xl_kmeans.report.summary.matrices import write_matrices
 from xl_kmeans.report.summary.portraits import BAR_ROWS, draw_bars, write_portraits
 from xl_kmeans.report.text_fit import header_width
 from xl_kmeans.report.theme import BODY, HEADER, PERCENT, WHOLE, figures
-from xl_kmeans.wording import counted
+from xl_kmeans.wording import brief_names, counted
 
 _NAME, _ROWS, _SHARE, _FIRST_MEASURE = range(LEFT + 1, LEFT + 5)
-_MEASURES_BESIDE_CHART = 5
+_MEASURES_BESIDE_CHART, _LONGEST_HEADER = 5, 60
 _CHART_WIDTH, _FEWEST_CHART_COLUMNS, _CHART_ROWS = 86, 5, 20
 _NARROWEST, _WIDEST_FOR_HEADERS, _GAP_WIDTH = 12, 15, 2
 
@@ -28,7 +28,11 @@ _CENTRES = {"euclidean": "average", "manhattan": "median", "cosine": "average di
 
 def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     fit = projection.fit
-    featured = centre_columns(fit, _MEASURES_BESIDE_CHART)
+    brief = brief_names(fit.columns, _LONGEST_HEADER)  # the heat map has them whole
+    featured = [
+        column._replace(name=brief[column.at])
+        for column in centre_columns(fit, _MEASURES_BESIDE_CHART)
+    ]
     gap = _FIRST_MEASURE + len(featured)
     width = _cluster_width(fit, featured)
     chart_columns = max(_FEWEST_CHART_COLUMNS, round(_CHART_WIDTH / width))
