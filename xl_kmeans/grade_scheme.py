@@ -34,12 +34,15 @@ class Scheme:
     @classmethod
     def checked(cls, grades: Any, given: dict[str, Any]) -> "Scheme":
         for name in given.keys() - HELP.keys():
-            raise InputError(f"Grading has no setting {quoted(name)}. It has {listed(list(HELP))}.")
+            raise InputError(_no_setting(name))
         names, aside = _grades(grades), _names(given.get("outliers"))
         if not 2 <= len(names) <= MOST_GRADES:
             raise InputError(f"grades must name 2 to {MOST_GRADES} grades, not {quoted(grades)}.")
         if len(aside) > 2 or isinstance(given.get("outliers"), bool):
             raise InputError('outliers must be one or two grades, as in "A+" or "A+, U".')
+        for name in aside:
+            if mistyped := re.match(r"([\w-]+) *=", name):
+                raise InputError(_no_setting(mistyped[1]))
         for at, name in enumerate(every := [*names, *aside]):
             if name in every[:at] or len(name) > _LONGEST_NAME:
                 fault = "is given twice" if name in every[:at] else "is too long a name"
@@ -55,6 +58,10 @@ class Scheme:
 
 def looks_like_grades(text: Any) -> bool:
     return isinstance(text, str) and not re.fullmatch(r"[\d\s.,]*", text) and len(_grades(text)) > 1
+
+
+def _no_setting(name: str) -> str:
+    return f"Grading has no setting {quoted(name)}. It has {listed(list(HELP))}."
 
 
 def _grades(grades: Any) -> tuple[str, ...]:

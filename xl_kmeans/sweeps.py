@@ -104,8 +104,12 @@ def _values(name: str, given: Any) -> list[Any]:
         else:
             values = re.sub(r" *x *", "x", given).replace(",", " ").split()
     else:
-        is_one_shape = name == "shape" and isinstance(given, tuple) and isinstance(given[0], int)
+        is_one_shape = name == "shape" and isinstance(given, tuple) and _begins_with_side(given)
         values = list(given) if isinstance(given, Iterable) and not is_one_shape else [given]
     if not 0 < len(values) <= MOST_RUNS:
         raise InputError(f"{name} must have from 1 to {MOST_RUNS} values.")
     return list({str(value): value for value in values}.values())
+
+
+def _begins_with_side(shape: tuple[Any, ...]) -> bool:
+    return bool(shape) and isinstance(shape[0], int)

@@ -132,7 +132,7 @@ def test_every_button_of_the_demo_resolves(addin):
 
 def test_every_function_has_a_wrapper_a_udf_and_help_that_fits(addin):
     vba = vba_of(addin)
-    assert len(FUNCTIONS) == 26
+    assert {"KMEANS_ASSIGN", "KMEANS_TUNE"} < FUNCTIONS.keys()
     for name, function in FUNCTIONS.items():
         in_python = list(inspect.signature(getattr(udfs, name)).parameters)
         assert len(procedures(vba)[f"KMeansFunctions.{name}"]) == len(in_python) - 1

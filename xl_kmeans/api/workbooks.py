@@ -20,12 +20,11 @@ from xl_kmeans.api.results import (
     Tuned,
 )
 from xl_kmeans.calc.outcome import Calculation
-from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
+from xl_kmeans.options import refuse_beside_model
 from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import quoted
 
 Result = TypeVar("Result", bound=Reported)
 
@@ -145,8 +144,7 @@ def predict_workbook(
 ) -> Scores:
     """Score a table in a file with a fit, a model, or the workbook that holds one."""
     job = _Job(path, output, reading)
-    for name in reading:
-        raise InputError(f"{quoted(name)} cannot be set here: the model has its own settings.")
+    refuse_beside_model(reading)
     is_text = isinstance(model, Clustering) and model.space.text is not None
     model = model.model if isinstance(model, Clustering) else model
     loaded = model if isinstance(model, Model) else load_model(model)

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import xlwings as xw
 
 from xl_kmeans.api.results import Scores, Trust
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel import macros
+from xl_kmeans.excel import jobs, macros
 from xl_kmeans.excel.live_book import LiveBook, area_of
 from xl_kmeans.excel.open_models import open_model, open_models
 from xl_kmeans.excel.selection import selected_areas, selected_table, selected_texts
 from xl_kmeans.files.read import Found
 from xl_kmeans.method_settings import KINDS, TextSettings
-from xl_kmeans.options import Request, parse_options
+from xl_kmeans.options import Pairs, Request, parse_options, refuse_beside_model, split_reading
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import select_measures
 from xl_kmeans.tables.prose import prose_columns
@@ -43,7 +44,7 @@ def respond(book: xw.Book, action: str, text: str) -> str:
         return "\n\n".join(macros.run_again(book.sheets.active).warnings)
     if action == "choose":
         return "\n\n".join(macros.choose_k(book, range=macros.SELECTION).warnings)
-    with macros.busy(book) as live:
+    with jobs.busy(book) as live:
         found = (
             asked_about[0]
             if asked_about and action != "ask"
@@ -61,8 +62,8 @@ def respond(book: xw.Book, action: str, text: str) -> str:
         if action == "similar":
             return str(result)
         if action != "labels":
-            return "\n\n".join(macros.add_results(live, result).warnings)
-        cells = macros.add_labels(live, result).cells
+            return "\n\n".join(jobs.add_results(live, result).warnings)
+        cells = jobs.add_labels(live, result).cells
         assert cells is not None
         lines = [f"The cluster numbers are in {area_of(cells).address()}.", *result.notes]
         return shortened("\n\n".join(lines), _LONGEST_MESSAGE)
@@ -77,31 +78,37 @@ def _selected(live: LiveBook, action: str) -> Found:
 
 def _result(live: LiveBook, found: Found, action: str, answer: str) -> Any:
     if action == "tune":
-        return macros.tuning_of(live, None, macros.SELECTION, dict(parse_options(answer)))
+        return jobs.tuning_of(live, partial(_for_tuning, live, found), parse_options(answer))
     if action == "similar":
         return _more_like_it(live, found, _request(answer, TextSettings))
     if action == "som":
         shape, settings = _leading(answer)
-        return macros.fit_of(
-            live, found, Request.checked([("shape", shape), *settings.items()], KINDS["som"])
+        return jobs.fit_of(
+            live, found, Request.checked([("shape", shape), *settings], KINDS["som"])
         )
     if action == "grade":
-        return macros.grades_of(live, found, *_leading(answer))
+        return jobs.grades_of(live, found, *_leading(answer))
     if action not in ("score", "refit"):
-        fit = macros.fit_of(live, found, _request(answer, KINDS.get(action, Settings)))
+        fit = jobs.fit_of(live, found, _request(answer, KINDS.get(action, Settings)))
         return Trust(fit) if action == "trust" else fit
     name, settings = _leading(answer)
-    request = Request.checked([("start", open_model(live.book, name or "")), *settings.items()])
+    model = open_model(live.book, name or "")
     if action == "refit":
-        return macros.fit_of(live, found, request)
-    for other in settings.keys() - {"header", "decimal"}:
-        raise InputError(f"{other} cannot be set here: the model has its own settings.")
-    table = found.table(live.path, request.header, request.decimal)
-    return Scores(request.settings.start, table)
+        return jobs.fit_of(live, found, Request.checked([("start", model), *settings]))
+    reading, others = split_reading(settings)
+    refuse_beside_model(others)
+    return Scores(model, found.table(live.path, *reading))
+
+
+def _for_tuning(live: LiveBook, found: Found, is_text: bool) -> Found:
+    """The table that was asked about, unless the answer is for the other kind of data."""
+    if found.layout.is_prose == is_text:
+        return found
+    return selected_texts(live) if is_text else selected_table(live)
 
 
 def _more_like_it(live: LiveBook, found: Found, request: Request) -> str:
-    fit = macros.fit_of(live, found, request)
+    fit = jobs.fit_of(live, found, request)
     row = fit.table.row_at(selected_areas(live)[0].top + 1)
     lines = [
         f"Row {fit.table.row_number(each.row)} ({each.similarity:.2f}): "
@@ -167,10 +174,10 @@ _QUESTIONS: dict[str, _Question] = {
 }
 
 
-def _leading(answer: str) -> tuple[str | None, dict[str, Any]]:
+def _leading(answer: str) -> tuple[str | None, Pairs]:
     """What comes before any settings, and those."""
-    first, *rest = re.split(r"(?:^|[;,\s])\s*(?=\w+ *=)", answer, maxsplit=1)
-    return first.strip("; ") or None, dict(parse_options("".join(rest)))
+    first, *rest = re.split(r"(?:^|[;,\s])\s*(?=\w[\w-]* *=)", answer, maxsplit=1)
+    return first.strip("; ") or None, parse_options("".join(rest))
 
 
 def _request(answer: str, kind: type[Settings]) -> Request:

@@ -1,48 +1,37 @@
 """What the ribbon's buttons do, for a script that has an open xlwings.Book."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any, cast
 
 import xlwings as xw
 
-from xl_kmeans.analysis.fitting import fit_table
 from xl_kmeans.analysis.kmeans import choose
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.api.results import (
-    FITS,
     Fit,
     FuzzyFit,
     Grades,
     KChoice,
     MapFit,
-    Reported,
     Scores,
     Trust,
     Tuned,
 )
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.label_column import write_beside
+from xl_kmeans.excel.jobs import add_labels, add_results, busy, fit_of, grades_of, tuning_of
 from xl_kmeans.excel.live_book import LiveBook, bring_to_front
 from xl_kmeans.excel.open_models import model_on
-from xl_kmeans.excel.result_sheets import bring_in
 from xl_kmeans.excel.selection import recipe_behind, selected_table, selected_texts, table_of
 from xl_kmeans.files.read import Found, find_table
-from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.options import Request
-from xl_kmeans.progress import watched_by
+from xl_kmeans.options import Request, split_reading
 from xl_kmeans.report.animation import ITERATION_CELL
 from xl_kmeans.settings import Settings, checked_k_max, costs_bits
-from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.addresses import cell_address
 
 SELECTION = "selection"
 """As a range: the selected cells, or the table around the selected cell."""
-
-
-Shown = TypeVar("Shown", bound=Reported)
 
 
 def cluster(
@@ -101,7 +90,8 @@ def choose_k(
     """Recommend a number of clusters, and add the sheet that shows why."""
     with busy(book) as live:
         request, most = Request.checked(settings.items()), checked_k_max(k_max)
-        table = _find(live, sheet, range).table(live.path, request.header, request.decimal)
+        request.refuse_k()
+        table = _find(live, sheet, range).table(live.path, *request.reading)
         return add_results(live, choose(table, most, request.settings, KChoice, costs_bits(cost)))
 
 
@@ -115,7 +105,9 @@ def grade(
 ) -> Grades:
     """Grade a column of marks, and add the sheets that show the cut-offs and the grades."""
     with busy(book) as live:
-        return add_results(live, grades_of(live, _find(live, sheet, range), grades, settings))
+        return add_results(
+            live, grades_of(live, _find(live, sheet, range), grades, settings.items())
+        )
 
 
 def trust(
@@ -143,7 +135,8 @@ def score(
     """Place a table's rows in the clusters of a model, or of an open Cluster model sheet."""
     with busy(book) as live:
         loaded = model if isinstance(model, Model) else model_on(LiveBook(model.book), model.name)
-        table = _find(live, sheet, range).table(live.path, header, decimal)
+        reading, _ = split_reading([("header", header), ("decimal", decimal)])
+        table = _find(live, sheet, range).table(live.path, *reading)
         return add_results(live, Scores(loaded, table))
 
 
@@ -196,24 +189,9 @@ def tune(
 ) -> Tuned:
     """Try several values of some settings, and add the sheet that compares them."""
     with busy(book) as live:
-        return add_results(live, tuning_of(live, sheet, range, settings))
-
-
-def tuning_of(
-    live: LiveBook, sheet: str | None, cells: str | None, settings: dict[str, Any]
-) -> Tuned:
-    request = _take_reading(settings)
-    sweep = Sweep.checked(settings)
-    table = _find(live, sheet, cells, sweep.is_text).table(
-        live.path, request.header, request.decimal
-    )
-    return Tuned(table, sweep, FITS)
-
-
-def grades_of(live: LiveBook, found: Found, grades: Any, settings: dict[str, Any]) -> Grades:
-    request = _take_reading(settings)
-    scheme = Scheme.checked(grades, settings)
-    return Grades(found.table(live.path, request.header, request.decimal), scheme)
+        return add_results(
+            live, tuning_of(live, partial(_find, live, sheet, range), settings.items())
+        )
 
 
 def run_again(sheet: xw.Sheet) -> Fit:
@@ -240,44 +218,6 @@ def play(sheet: xw.Sheet, seconds: float = 0.8) -> None:
         time.sleep(seconds)
 
 
-@contextmanager
-def busy(book: xw.Book) -> Iterator[LiveBook]:
-    """Keeps the screen still and the status bar informed. Both are put back whatever happens."""
-    app = book.app
-
-    def show(stage: str, fraction: float | None) -> None:
-        app.status_bar = f"xl-kmeans: {stage}..." + (f" {fraction:.0%}" if fraction else "")
-
-    # Events are off so that the user's own macros do not react to a half-made result.
-    state = {"screen_updating": False, "display_alerts": False, "enable_events": False}
-    with app.properties(status_bar="xl-kmeans: Reading...", **state), watched_by(show):
-        yield LiveBook(book)
-
-
-def fit_of(live: LiveBook, found: Found, request: Request) -> Any:
-    table = found.table(live.path, request.header, request.decimal)
-    return fit_table(table, request.k, request.settings, FITS)
-
-
-def add_results(live: LiveBook, result: Shown) -> Shown:
-    result.sheets = tuple(bring_in(live, result))
-    if result.sheets[0].book.name != live.book.name:
-        result.warn(
-            f"The results are in a new workbook, because {live.path.name} does not take new "
-            "sheets: it may be protected, shared or in the old .xls format."
-        )
-    bring_to_front(result.sheets[0])
-    return result
-
-
-def add_labels(live: LiveBook, fit: Fit) -> Fit:
-    fit.cells = write_beside(live, fit)
-    if live.has_filter(fit.cells.sheet.name):
-        fit.warn("Turn the filter off and on, or sorting with it will leave the numbers behind.")
-    bring_to_front(fit.cells.sheet)
-    return fit
-
-
 def _fit(
     live: LiveBook,
     k: int | None,
@@ -288,11 +228,6 @@ def _fit(
 ) -> Fit:
     request = Request.checked([("k", k), *settings.items()], kind)
     return cast(Fit, fit_of(live, _find(live, sheet, cells, kind is TextSettings), request))
-
-
-def _take_reading(settings: dict[str, Any]) -> Request:
-    """Takes those that say how to read the table out of the settings."""
-    return Request.checked((name, settings.pop(name, None)) for name in ("header", "decimal"))
 
 
 def _find(live: LiveBook, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:

@@ -7,9 +7,9 @@ import numpy as np
 from xl_kmeans.analysis.grading import Grading
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, known_cell
 from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.functions.fits import option_pairs
+from xl_kmeans.functions.requests import option_pairs
 from xl_kmeans.grade_scheme import HELP, Scheme
-from xl_kmeans.settings import checked_decimal, checked_header
+from xl_kmeans.options import split_reading
 
 Marks = Annotated[Argument, "A column or a row of marks, or a table that has one."]
 Grades = Annotated[Argument, HELP["grades"] + " They may be a range."]
@@ -19,11 +19,11 @@ Settings = Annotated[
 
 
 def graded(marks: Argument, grades: Argument, settings: Argument) -> tuple[Grading, Outline]:
-    given = dict(option_pairs(settings))
-    header, decimal = given.pop("header", None), given.pop("decimal", None)
     names = [known_cell(cell) for row in grades.rows for cell in row]
-    scheme = Scheme.checked(names if grades.is_block else grades.single("grades"), given)
-    table, outline = marks.block().read(checked_header(header), checked_decimal(decimal))
+    own = names if grades.is_block else grades.single("grades")
+    reading, given = split_reading([("grades", own), *option_pairs(settings)])
+    scheme = Scheme.checked(given.pop("grades", None), given)
+    table, outline = marks.block().read(*reading)
     return Grading(table, scheme), outline
 
 

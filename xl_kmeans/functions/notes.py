@@ -6,8 +6,9 @@ from typing import Annotated
 from xl_kmeans.errors import InputError, UnstoredValueError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, sentences
 from xl_kmeans.functions.declaration import FUNCTIONS, as_input_errors, worksheet_function
-from xl_kmeans.functions.fits import Data, K, Options, Scale, Start, fitted, holds_model
+from xl_kmeans.functions.fits import fitted
 from xl_kmeans.functions.grading import graded
+from xl_kmeans.functions.requests import Data, K, Options, Scale, Start, holds_model
 from xl_kmeans.functions.reuse import scored
 from xl_kmeans.functions.trust import compared
 from xl_kmeans.grade_scheme import looks_like_grades
@@ -19,6 +20,10 @@ _OTHER_READINGS = {
     "KMEANS_NEAREST": 'For the notes of KMEANS_PREDICT, give k or "auto" as well.',
     "KMEANS_SAMPLE": "The functions that cluster would need a range of cells as data.",
 }
+_SELF_EXPLAINING = (
+    "That reads the arguments as those of KMEANS_ASSIGN. For fuzzy clusters, a map, texts or "
+    "tuning, keep your formula and add show=notes to its last argument."
+)
 
 
 @worksheet_function
@@ -41,8 +46,16 @@ def notes(
     except UnstoredValueError:
         raise  # no fault of the arguments: a spreadsheet would have the value
     except InputError as fault:
-        lines = [str(fault)]
+        lines = [str(fault), *[_SELF_EXPLAINING] * _suit_another_method(k, scale, start)]
     return sentences(lines)
+
+
+def _suit_another_method(k: Argument, scale: Argument, start: Argument) -> bool:
+    """A number in place of the scale, or settings before their place."""
+    cells = [None if each.is_block else each.rows[0] for each in (k, scale, start)]
+    has_settings = any(isinstance(cell, str) and "=" in cell for row in cells for cell in row or ())
+    has_number = any(isinstance(cell, Real) for cell in cells[1] or ())
+    return not k.is_block and (has_settings or has_number)
 
 
 def _whose(arguments: list[Argument]) -> str:

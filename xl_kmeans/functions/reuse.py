@@ -8,21 +8,19 @@ from xl_kmeans.analysis.ruler import Ruler
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, padded
 from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.functions.fits import (
+from xl_kmeans.functions.fits import Fitted, fit_function, fitted
+from xl_kmeans.functions.requests import (
     Data,
-    Fitted,
     K,
     Options,
     Scale,
     Start,
-    fit_function,
-    fitted,
     holds_model,
     model_of,
     option_pairs,
 )
 from xl_kmeans.functions.understanding import row_details
-from xl_kmeans.settings import checked_decimal
+from xl_kmeans.options import split_reading
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.table import Table, holds_names
@@ -49,9 +47,8 @@ def predict(
     """The nearest cluster for each new row, with the clusters and the scaling that the data gives.
     The new rows do not move them. A stored model can stand in for the data."""
     if holds_model(data):
-        given = dict(option_pairs(options))
-        decimal = checked_decimal(given.pop("decimal", None))
-        if given or not all(each.is_left_out for each in (k, scale, start)):
+        (header, decimal), given = split_reading(option_pairs(options))
+        if given or header is not None or not all(each.is_left_out for each in (k, scale, start)):
             raise InputError("A model has its own k and settings. Leave them out.")
         scoring, outline = scored(new_rows, data, decimal)
         return outline.filled(scoring.table, ["Cluster"], [scoring.labels])

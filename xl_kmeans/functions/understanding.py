@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.reuse.scoring import Scoring
@@ -14,8 +15,7 @@ from xl_kmeans.functions.fits import Fitted, fit_function
 def profile(fitted: Fitted) -> Rows:
     """A row for each cluster: a suggested name, its share, what sets it apart, its most typical
     row, its standard score in each column (z), and its mix of each category."""
-    fit = fitted.fit
-    return rows_from({"Cluster": list(range(1, fit.k + 1)), **fit.profile.columns})
+    return profile_rows(fitted.fit)
 
 
 @fit_function
@@ -38,8 +38,17 @@ def details(fitted: Fitted) -> Rows:
 def row_details(result: Clustering | Scoring) -> dict[str, Any]:
     return {
         "Cluster": result.labels,
-        "Name": np.array(["", *result.names], object)[result.labels],
+        "Name": names_by_row(result.names, result.labels),
         "Distance": result.distances,
         "Next nearest": result.next_nearest,
         "Outlier": np.where(result.outliers, "Outlier", "").astype(object),
     }
+
+
+def profile_rows(fit: Clustering) -> Rows:
+    return rows_from({"Cluster": list(range(1, fit.k + 1)), **fit.profile.columns})
+
+
+def names_by_row(names: list[str], labels: NDArray[Any]) -> NDArray[Any]:
+    """Empty for a row that was left out."""
+    return np.array(["", *names], object).take(labels)

@@ -1,10 +1,19 @@
 """The VBA that is written from the worksheet functions' declarations."""
 
+import re
+
 from xl_kmeans.excel.addin.vba_text import expression
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.declaration import WorksheetFunction
 
-_RESERVED_IN_VBA = {"scale": "scaling"}
+# Words that VBA, or Calc's Basic, does not take as the name of a parameter.
+_RESERVED = re.compile(
+    "and|any|array|as|boolean|byte|call|case|circle|close|const|currency|date|declare|dim|do|"
+    "double|each|else|empty|end|enum|erase|error|event|exit|false|fix|for|function|get|global|if|"
+    "in|input|int|integer|is|len|let|like|line|lock|long|loop|me|mod|name|new|next|not|nothing|"
+    "null|on|open|option|optional|or|print|private|public|put|resume|return|seek|select|set|"
+    "shared|single|static|step|stop|string|sub|tab|then|to|true|type|until|variant|while|with|write"
+)
 
 _WRAPPER = """
 Public Function {name}({parameters}) As Variant
@@ -37,8 +46,14 @@ def help_module() -> str:
     return _HELP.format(calls="".join(map(_description, FUNCTIONS.values())))
 
 
+def _name_in_vba(name: str) -> str:
+    if name == "scale":  # reserved too
+        return "scaling"
+    return f"the_{name}" if _RESERVED.fullmatch(name) else name
+
+
 def _wrapper(function: WorksheetFunction) -> str:
-    names = [_RESERVED_IN_VBA.get(each.name, each.name) for each in function.parameters]
+    names = [_name_in_vba(each.name) for each in function.parameters]
     # Calc cannot give a Variant a default.
     parameters = [
         "Optional " * each.is_optional + f"ByVal {name} As Variant"

@@ -9,6 +9,7 @@ from typing import Any
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.bridge.remote import Remote
+from xl_kmeans.excel.bridge.wire import DAY_ZERO
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.limits import MOST_CELLS
 from xl_kmeans.tables.addresses import Area, parse_area
@@ -100,7 +101,7 @@ class CalcCells:
 
     def _convert(self, rows: list[list[Any]], area: Area, kind: int) -> None:
         down, across = area.slices_in(self.area)
-        day_zero = self._day_zero if kind & _DATE else dt.datetime(1899, 12, 30)
+        day_zero = self._day_zero if kind & _DATE else DAY_ZERO
         for row in rows[down]:
             for at, cell in enumerate(row[across], across.start):
                 if type(cell) is float and kind & _LOGICAL:

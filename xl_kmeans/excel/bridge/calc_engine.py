@@ -61,9 +61,6 @@ class App:
             return Range(book.sheets.active, areas[0])
         return SimpleNamespace(address=",".join(area.address() for area in areas))
 
-    def calculate(self) -> None:
-        self.books.active.document.calculate()
-
     def struct(self, kind: str, **members: Any) -> Any:
         given = [f"com.sun.star.{kind}", *chain(*members.items())]
         return self.link.ask(SPECIAL, None, "struct", given)

@@ -20,7 +20,7 @@ from xl_kmeans.tables.host_values import error_number
 _HEAD, _DOUBLE = struct.Struct("<I"), struct.Struct("<d")
 _LARGEST_SIZE = 2**24 - 1
 END = 2 * _HEAD.pack(15_432_123 * 128 + ord("z"))
-_DAY_ZERO = dt.datetime(1899, 12, 30)
+DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 class Handle(NamedTuple):
@@ -62,7 +62,7 @@ def unpacked(data: bytes, remote: Callable[[Handle], Any]) -> Any:
         if tag in "nd":
             at += 8
             [number] = _DOUBLE.unpack_from(data, at - 8)
-            return number if tag == "n" else _DAY_ZERO + dt.timedelta(number)
+            return number if tag == "n" else DAY_ZERO + dt.timedelta(number)
         if tag == "t":
             at += 2 * size
             return data[at - 2 * size : at].decode("utf-16-le", "surrogatepass")

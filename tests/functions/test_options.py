@@ -1,0 +1,81 @@
+"""Settings typed as text mean what they say, or are refused."""
+
+import pytest
+
+import xl_kmeans as xk
+from tests.support.marks import MARKS
+from tests.support.samples import HEADER, customers
+from xl_kmeans.excel import udfs
+from xl_kmeans.excel.addin.wrappers import _name_in_vba
+from xl_kmeans.excel.dialogue import _leading
+from xl_kmeans.functions import FUNCTIONS
+from xl_kmeans.functions.arguments import Argument
+from xl_kmeans.options import parse_options
+
+TABLE = [HEADER, *customers()]
+COLUMN = [[mark] for mark in MARKS]
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("outliers=A+, margin=2", [("outliers", "A+"), ("margin", "2")]),
+        ("margin=2 outliers=A+, U", [("margin", "2"), ("outliers", "A+, U")]),
+        ("seed=1, max-iter=5", [("seed", "1"), ("max_iter", "5")]),
+        ("columns=Age, a=b", [("columns", "Age, a=b")]),
+    ],
+)
+def test_a_setting_may_follow_a_comma(text, pairs):
+    assert parse_options(text) == pairs
+
+
+def test_a_name_with_a_hyphen_may_follow_a_buttons_first_answer():
+    assert _leading("3x3; final-radius=1") == ("3x3", [("final_radius", "1")])
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "cause"),
+    [
+        ("CUTOFFS", (COLUMN, "ABC", "outliers=A+; outliers=Z"), "outliers is given twice"),
+        ("CUTOFFS", (COLUMN, "ABC", "grades=PF"), "grades is given twice"),
+        ("CUTOFFS", (COLUMN, "ABC", "outliers=A+, margn=2"), 'no setting "margn"'),
+        ("FUZZY", (TABLE, 3, 2, "show=indices; show=map"), "show is given twice"),
+        ("TUNE", (TABLE, "k=2:3; k=4:5"), "k is given twice"),
+        ("TUNE", (TABLE, "header=yes; header=no"), "header is given twice"),
+        ("CHOOSE_K", (TABLE, None, None, None, "k=3"), "Give k_max"),
+    ],
+)
+def test_no_setting_is_silently_dropped(name, arguments, cause):
+    with pytest.raises(xk.InputError, match=cause):
+        FUNCTIONS[f"KMEANS_{name}"].evaluate(list(map(Argument, arguments)))
+
+
+def test_the_grades_may_be_among_the_settings():
+    assert udfs.KMEANS_CUTOFFS(COLUMN, None, "grades=PF") == udfs.KMEANS_CUTOFFS(COLUMN, "PF")
+
+
+@pytest.mark.parametrize(
+    ("sides", "shape"),
+    [((None, 6), (4, 6)), ((3, None), (3, 3)), ((2, 3), (2, 3)), ((None, None), (4, 4))],
+)
+def test_the_sides_of_a_map(sides, shape):
+    hits = udfs.KMEANS_SOM(TABLE, *sides, "show=map")
+    assert (len(hits), len(hits[0])) == shape
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_pointed"),
+    [((2, 1.5), True), (("k=2:4",), True), ((2, None, "m=1"), True), ((0,), False)],
+)
+def test_the_notes_point_other_methods_to_their_own(arguments, is_pointed):
+    said = " ".join(line for [line] in udfs.KMEANS_NOTES(TABLE, *arguments))
+    assert ("show=notes" in said) == is_pointed
+
+
+def test_a_parameter_may_have_a_name_that_vba_reserves():
+    assert list(map(_name_in_vba, ["scale", "type", "data"])) == ["scaling", "the_type", "data"]
+
+
+def test_a_sweep_needs_a_shape():
+    with pytest.raises(xk.InputError, match="shape must have from 1"):
+        xk.tune(TABLE, shape=())
