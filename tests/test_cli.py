@@ -128,6 +128,13 @@ def test_text(folder):
     assert [each["row"] % 3 for each in found["similar"]] == [0] * 5
 
 
+def test_a_bad_row_to_liken_is_refused_before_a_file_is_written(tmp_path):
+    (tmp_path / "tickets.txt").write_text("\n".join(["Ticket", *tickets()]))
+    result = run(tmp_path, "text", "tickets.txt", "-k", "3", "--similar", "999")
+    assert (result.returncode, result.stderr[:14]) == (2, "Row 999 is not")
+    assert [path.name for path in tmp_path.iterdir()] == ["tickets.txt"]
+
+
 def test_demo(tmp_path):
     outputs = [run(tmp_path, "demo").stdout for _ in range(2)]
     assert "300 rows fall into 4 clusters" in outputs[0]

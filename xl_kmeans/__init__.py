@@ -73,13 +73,21 @@ __all__ = [
     "tune",
     "tune_workbook",
 ]
+_DEFINED_IN = (
+    "api.calls",
+    "api.results",
+    "api.workbooks",
+    "analysis.reuse.model",
+    "analysis.trust.comparison",
+    "calc.outcome",
+    "tables.table",
+)
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    # Between them, these define or import every public name.
-    modules = (import_module(f"{__name__}.api.{each}") for each in ("calls", "workbooks"))
+    modules = (import_module(f"{__name__}.{each}") for each in _DEFINED_IN)
     globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
     return globals()[name]
 

@@ -1,14 +1,32 @@
 """What the result sheets are called."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from itertools import count
 from typing import NamedTuple
 
-CHOICE, CUTOFFS, GRADED_ROWS = "Choose k", "Grade cut-offs", "Graded rows"
-MODEL, SCORES, SCORED_ROWS = "Cluster model", "Cluster scores", "Scored rows"
-TRUST, COMPARISON, MOVES = "Trust checks", "Class comparison", "Who moved"
-MEMBERSHIPS, THEMES, TUNING = "Fuzzy memberships", "Text themes", "Cluster tuning"
-_REPORTS = CHOICE, CUTOFFS, MODEL, SCORES, TRUST, COMPARISON, MOVES, MEMBERSHIPS, THEMES, TUNING
+MODEL = "Cluster model"
+
+
+class Report(StrEnum):
+    """A sheet of figures about the data, which must not be taken for the data."""
+
+    CHOICE = "Choose k"
+    COMPARISON = "Class comparison"
+    CUTOFFS = "Grade cut-offs"
+    MEMBERSHIPS = "Fuzzy memberships"
+    MOVES = "Who moved"
+    SCORES = "Cluster scores"
+    THEMES = "Text themes"
+    TRUST = "Trust checks"
+    TUNING = "Cluster tuning"
+
+
+class Listing(StrEnum):
+    """A sheet that repeats the rows, and so can serve as data."""
+
+    GRADED_ROWS = "Graded rows"
+    SCORED_ROWS = "Scored rows"
 
 
 class SheetNames(NamedTuple):
@@ -18,26 +36,34 @@ class SheetNames(NamedTuple):
     model: str
 
 
+_OF_A_RUN = SheetNames("Summary", "Rows", "Animation", MODEL)
+
+
+def _numbered(names: Sequence[str], run: int) -> list[str]:
+    return [f"{name} {run}" if run > 1 else str(name) for name in names]
+
+
+def _first_free(names: Sequence[str], existing: Iterable[str]) -> list[str]:
+    """They all take the same number."""
+    taken = {name.casefold() for name in existing}
+    runs = (_numbered(names, run) for run in count(1))
+    return next(run for run in runs if taken.isdisjoint(map(str.casefold, run)))
+
+
 def _of_run(run: int) -> SheetNames:
-    suffix = f" {run}" if run > 1 else ""
-    return SheetNames(*(name + suffix for name in ("Summary", "Rows", "Animation", MODEL)))
+    return SheetNames(*_numbered(_OF_A_RUN, run))
 
 
 def free_names(existing: Iterable[str]) -> SheetNames:
-    taken = {name.casefold() for name in existing}
-    runs = map(_of_run, count(1))
-    return next(names for names in runs if taken.isdisjoint(map(str.casefold, names)))
+    return SheetNames(*_first_free(_OF_A_RUN, existing))
 
 
-def free_name(name: str, existing: Iterable[str]) -> str:
-    taken = {each.casefold() for each in existing}
-    names = (name + f" {run}" * (run > 1) for run in count(1))
-    return next(each for each in names if each.casefold() not in taken)
+def free_name(name: Report | Listing, existing: Iterable[str]) -> str:
+    return _first_free([name], existing)[0]
 
 
 def is_report(sheet: str) -> bool:
-    """Does it hold figures about the data, which must not be taken for the data?"""
-    return sheet.rstrip("0123456789 ") in _REPORTS
+    return sheet.rstrip("0123456789 ") in (MODEL, *Report)
 
 
 def run_of(sheet: str) -> SheetNames | None:

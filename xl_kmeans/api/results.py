@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.clustering import Clustering
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 class Reported:
     """A result that can be written as sheets."""
 
-    writer: ClassVar[str]
-    """The function of report/workbook.py that lays them out."""
     space: Any
     notes: Any
     output: Path | None = None
@@ -42,7 +40,10 @@ class Reported:
 
     @property
     def animation(self) -> Any:
-        return next(sheet for sheet in self.sheets if sheet.name.startswith("Animation"))
+        for sheet in self.sheets:
+            if sheet.name.startswith("Animation"):
+                return sheet
+        raise AttributeError("Only a macro that adds a fit's sheets gives an animation sheet.")
 
     def to_excel(
         self, path: FilePath, template: FilePath | None = None, overwrite: bool = False
@@ -55,25 +56,29 @@ class Reported:
         destination = Destination(as_path(path), overwrite, sources=sources)
         with open_host(original) as host:
             destination.check(host.workbook.suffix)
-            return host.save_with(self.draft(host.sheet_names, host.notes), destination)
+            draft = self.draft(host.sheet_names, host.notes, self._was_read_from(original))
+            return host.save_with(draft, destination)
 
-    def draft(self, existing_sheets: list[str], more_notes: list[str]) -> "Draft":
-        from xl_kmeans.report import workbook
+    def draft(self, existing: list[str], more_notes: list[str], holds_source: bool) -> "Draft":
+        """For a workbook with the existing sheets, which may hold the table that was read."""
+        from xl_kmeans.report.workbook import Sheets, add_sheets
 
-        sheets = workbook.Sheets(existing_sheets)
-        getattr(workbook, self.writer)(sheets, self, self.notes + more_notes)
+        sheets = Sheets(existing, holds_source)
+        add_sheets(self, sheets, self.notes + more_notes)
         return sheets
 
     @property
     def read_from(self) -> list[Path | None]:
-        """The files that must not be written over."""
+        """The files that must not be written over. The table's own comes first."""
         source = self.space.table.source
         return [source and source.path]
 
+    def _was_read_from(self, path: Path | None) -> bool:
+        source = self.read_from[0]
+        return bool(path and source and source.exists() and source.samefile(path))
+
 
 class AnyFit(Clustering, Reported):
-    writer = "add_clustering"
-
     @property
     def read_from(self) -> list[Path | None]:
         return [*super().read_from, self.moves.model.path if self.moves else None]
@@ -101,31 +106,21 @@ FITS: Kinds = {"kmeans": Fit, "fuzzy": FuzzyFit, "som": MapFit}
 class Tuned(Tuning, Reported):
     """Each run of a sweep, the best, and the sheet that reports them."""
 
-    writer = "add_tuning"
-
 
 class KChoice(Choice, Reported):
     """A recommended k, its reason, the measures for each k, and the sheet that reports them."""
-
-    writer = "add_choice"
 
 
 class Grades(Grading, Reported):
     """Each row's grade, the cut-offs, and the sheets that report them."""
 
-    writer = "add_grades"
-
 
 class Trust(Checks, Reported):
     """Each cluster's stability, the endings from other starts, and the sheet that reports them."""
 
-    writer = "add_checks"
-
 
 class Scores(Scoring, Reported):
     """New rows' clusters under a model, and the sheets that report them."""
-
-    writer = "add_scores"
 
     @property
     def read_from(self) -> list[Path | None]:

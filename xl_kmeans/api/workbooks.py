@@ -60,7 +60,7 @@ def load_model(path: FilePath, sheet: str | None = None) -> Model:
 
 
 def cluster_workbook(
-    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+    path: FilePath, k: int | str | None = None, output: FilePath | None = None, **settings: Any
 ) -> Fit:
     """Cluster a table in a file, and write the result sheets into a copy of it.
 
@@ -72,7 +72,7 @@ def cluster_workbook(
 
 
 def fuzzy_workbook(
-    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+    path: FilePath, k: int | str | None = None, output: FilePath | None = None, **settings: Any
 ) -> FuzzyFit:
     """As cluster_workbook, by fuzzy c-means."""
     job = _Job(path, output, settings)
@@ -91,11 +91,29 @@ def som_workbook(
 
 
 def text_workbook(
-    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+    path: FilePath, k: int | str | None = None, output: FilePath | None = None, **settings: Any
 ) -> Any:
     """As cluster_workbook, for the free text in a file."""
+    return checked_text_workbook(lambda _fit: None, path, k, output, **settings)
+
+
+def checked_text_workbook(
+    check: Callable[[Clustering], None],
+    /,
+    path: FilePath,
+    k: int | str | None,
+    output: FilePath | None,
+    **settings: Any,
+) -> Any:
+    """check sees the fit first, so that no file is written if it raises."""
     job = _Job(path, output, settings)
-    return job.run(clusterer(k, settings, TextSettings), "themes", is_text=True)
+    cluster = clusterer(k, settings, TextSettings)
+
+    def checked(table: Table) -> Any:
+        check(fit := cluster(table))
+        return fit
+
+    return job.run(checked, "themes", is_text=True)
 
 
 def tune_workbook(path: FilePath, output: FilePath | None = None, **settings: Any) -> Tuned:
@@ -107,7 +125,7 @@ def tune_workbook(path: FilePath, output: FilePath | None = None, **settings: An
 
 def choose_k_workbook(
     path: FilePath,
-    k_max: int | None = None,
+    k_max: int | str | None = None,
     output: FilePath | None = None,
     *,
     cost: str = "bits",
@@ -128,7 +146,7 @@ def grade_workbook(
 
 
 def trust_workbook(
-    path: FilePath, k: int | None = None, output: FilePath | None = None, **settings: Any
+    path: FilePath, k: int | str | None = None, output: FilePath | None = None, **settings: Any
 ) -> Trust:
     """As cluster_workbook, but the sheet that is written checks the clusters."""
     job = _Job(path, output, settings)
@@ -190,6 +208,7 @@ class _Job:
             suffix = host.workbook.suffix
             destination = destination_beside(sources, ending, suffix, self._output, self._overwrite)
             result = analyse(read_table(self._source, **self._reading, text=is_text))
-            result.output = host.save_with(result.draft(host.sheet_names, host.notes), destination)
+            draft = result.draft(host.sheet_names, host.notes, holds_source=True)
+            result.output = host.save_with(draft, destination)
             result.notes += host.notes
         return result

@@ -3,7 +3,7 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,8 +15,11 @@ from xl_kmeans.cli.waiting import showing_progress
 from xl_kmeans.grade_scheme import HELP
 from xl_kmeans.limits import OUT_OF_MEMORY
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.settings import checked_k_max, requested_k
 from xl_kmeans.sweeps import SWEPT
+
+if TYPE_CHECKING:
+    from xl_kmeans.analysis.clustering import Clustering
+    from xl_kmeans.analysis.text.themes import Likeness
 
 app = typer.Typer(
     help="Cluster the rows of a spreadsheet. Your own file is never changed.",
@@ -60,14 +63,14 @@ def cluster(
         settings["start"] = xk.load_model(model, model_sheet)
     elif model_sheet is not None:
         raise xk.InputError("--model-sheet needs --model, the workbook that holds that sheet.")
-    return output.of_fit(xk.cluster_workbook(file, requested_k(k), **settings))
+    return output.of_fit(xk.cluster_workbook(file, k, **settings))
 
 
 @app.command()
 @on_a_table(setting_flags(FuzzySettings))
 def fuzzy(file: File, k: K = None, **settings: Any) -> Printed:
     """Give each row a membership of every cluster (fuzzy c-means), in a copy of the file."""
-    return output.of_fit(xk.fuzzy_workbook(file, requested_k(k), **settings))
+    return output.of_fit(xk.fuzzy_workbook(file, k, **settings))
 
 
 @app.command()
@@ -99,16 +102,23 @@ def themes(
     **settings: Any,
 ) -> Printed:
     """Find the themes in free text, and add them to a copy of the file."""
-    fit = xk.text_workbook(file, requested_k(k), **settings)
-    printed = output.of_fit(fit)
-    try:
+    from xl_kmeans.api.workbooks import checked_text_workbook
+
+    similar: list[Likeness] = []
+
+    def find_similar(fit: "Clustering") -> None:
         if like is not None:
-            example = fit.table.row_at(int(like)) if like.isdecimal() else like
-            output.add_similar(printed, fit, fit.recommend(example))
-        if new:
+            similar.extend(fit.recommend(fit.table.row_at(int(like)) if like.isdecimal() else like))
+
+    fit = checked_text_workbook(find_similar, file, k, **settings)
+    printed = output.of_fit(fit)
+    if like is not None:
+        output.add_similar(printed, fit, similar)
+    if new:
+        try:
             output.add_new_texts(printed, xk.predict_workbook(new, fit))
-    except xk.InputError as fault:
-        raise xk.InputError(f"{fault} The themes themselves are in {fit.output}.") from None
+        except xk.InputError as fault:
+            raise xk.InputError(f"{fault} The themes themselves are in {fit.output}.") from None
     return printed
 
 
@@ -135,14 +145,14 @@ def tune(
 @on_a_table(setting_flags())
 def choose_k(file: File, k_max: KMax = None, cost: Cost = "bits", **settings: Any) -> Printed:
     """Recommend a number of clusters, and add the evidence to a copy of the file."""
-    return output.of_choice(xk.choose_k_workbook(file, checked_k_max(k_max), cost=cost, **settings))
+    return output.of_choice(xk.choose_k_workbook(file, k_max, cost=cost, **settings))
 
 
 @app.command()
 @on_a_table(setting_flags())
 def trust(file: File, k: K = None, **settings: Any) -> Printed:
     """Check how stable the clusters are, and add the evidence to a copy of the file."""
-    return output.of_trust(xk.trust_workbook(file, requested_k(k), **settings))
+    return output.of_trust(xk.trust_workbook(file, k, **settings))
 
 
 @app.command()

@@ -219,8 +219,14 @@ def _clusters(sizes: Iterable[int]) -> dict[str, list[str]]:
 def _aligned(
     columns: dict[str, list[str]], names: list[str] | None = None, most: int = _MOST_ROWS_SHOWN
 ) -> list[str]:
+    from rich.cells import cell_len
+
     texts = [[title, *cells[:most]] for title, cells in columns.items()]
-    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in texts]
+    widths = [max(map(cell_len, column)) for column in texts]
+    padded = [
+        [" " * (width - cell_len(cell)) + cell for cell in column]
+        for width, column in zip(widths, texts, strict=True)
+    ]
     padded += [["Name", *names[:most]]] if names else []
     return list(map("  ".join, zip(*padded, strict=True)))
 

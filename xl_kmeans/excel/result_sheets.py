@@ -21,7 +21,7 @@ def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
     with tempfile.TemporaryDirectory(prefix="xl-kmeans-", ignore_cleanup_errors=True) as folder:
         # Excel cannot open two workbooks of one name.
         path = Path(folder, f"results-{uuid.uuid4().hex[:8]}.xlsx")
-        draft = result.draft(live.sheets, [])
+        draft = result.draft(live.sheets, [], holds_source=True)
         Host(blank_workbook(live.is_1904), []).save_with(draft, Destination(path))
         announce("Adding the result sheets")
         results = app.books.open(path, update_links=False, add_to_mru=False)

@@ -1,8 +1,8 @@
 """The sheets that report each kind of result."""
 
 from dataclasses import replace
+from functools import singledispatch
 
-from xl_kmeans import sheet_names
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fuzzy import FuzzyClustering
@@ -28,53 +28,67 @@ from xl_kmeans.report.summary.sheet import write_summary
 from xl_kmeans.report.themes import write_themes
 from xl_kmeans.report.trust import write_trust
 from xl_kmeans.report.tuning import write_tuning
+from xl_kmeans.sheet_names import Listing, Report, free_name, free_names
 
 
 class Sheets(Draft):
     """A draft whose sheets take names that the workbook does not have yet."""
 
-    def __init__(self, existing: list[str]) -> None:
+    def __init__(self, existing: list[str], holds_source: bool) -> None:
         super().__init__()
         self.existing = existing
+        self.holds_source = holds_source
+        """The workbook is the one that the table was read from, or a copy of that."""
 
-    def page(self, name: str) -> Page:
-        return self.add_page(sheet_names.free_name(name, self.existing))
-
-
-def add_choice(sheets: Sheets, choice: Choice, notes: list[str]) -> None:
-    write_choice(sheets.page(sheet_names.CHOICE), choice, notes)
+    def page(self, name: Report | Listing) -> Page:
+        return self.add_page(free_name(name, self.existing))
 
 
-def add_grades(sheets: Sheets, grading: Grading, notes: list[str]) -> None:
-    write_cutoffs(sheets.page(sheet_names.CUTOFFS), grading, notes)
-    write_graded_rows(sheets.page(sheet_names.GRADED_ROWS), grading)
+@singledispatch
+def add_sheets(result: object, sheets: Sheets, notes: list[str]) -> None:
+    raise TypeError(f"No sheets are registered for a {type(result).__name__}.")
 
 
-def add_checks(sheets: Sheets, checks: Checks, notes: list[str]) -> None:
-    write_trust(sheets.page(sheet_names.TRUST), checks, notes)
+@add_sheets.register
+def _add_choice(choice: Choice, sheets: Sheets, notes: list[str]) -> None:
+    write_choice(sheets.page(Report.CHOICE), choice, notes)
+
+
+@add_sheets.register
+def _add_grades(grading: Grading, sheets: Sheets, notes: list[str]) -> None:
+    write_cutoffs(sheets.page(Report.CUTOFFS), grading, notes)
+    write_graded_rows(sheets.page(Listing.GRADED_ROWS), grading)
+
+
+@add_sheets.register
+def _add_checks(checks: Checks, sheets: Sheets, notes: list[str]) -> None:
+    write_trust(sheets.page(Report.TRUST), checks, notes)
     _add_comparison(sheets, checks.fit)
 
 
-def add_scores(sheets: Sheets, scoring: Scoring, notes: list[str]) -> None:
-    write_scores(sheets.page(sheet_names.SCORES), scoring, notes)
-    write_scored_rows(sheets.page(sheet_names.SCORED_ROWS), scoring)
+@add_sheets.register
+def _add_scores(scoring: Scoring, sheets: Sheets, notes: list[str]) -> None:
+    write_scores(sheets.page(Report.SCORES), scoring, notes)
+    write_scored_rows(sheets.page(Listing.SCORED_ROWS), scoring)
 
 
-def add_tuning(sheets: Sheets, tuning: Tuning, notes: list[str]) -> None:
-    write_tuning(sheets.page(sheet_names.TUNING), tuning, notes)
+@add_sheets.register
+def _add_tuning(tuning: Tuning, sheets: Sheets, notes: list[str]) -> None:
+    write_tuning(sheets.page(Report.TUNING), tuning, notes)
 
 
-def add_clustering(sheets: Sheets, fit: Clustering, notes: list[str]) -> None:
-    projection, names = Projection(fit), sheet_names.free_names(sheets.existing)
+@add_sheets.register
+def _add_clustering(fit: Clustering, sheets: Sheets, notes: list[str]) -> None:
+    projection, names = Projection(fit), free_names(sheets.existing)
     summary = sheets.add_page(names.summary)
     if fit.choice:
-        add_choice(sheets, fit.choice, fit.choice.notes)
+        add_sheets(fit.choice, sheets, fit.choice.notes)
     if fit.moves:
-        write_moves(sheets.page(sheet_names.MOVES), fit, fit.moves)
+        write_moves(sheets.page(Report.MOVES), fit, fit.moves)
     if fit.space.text:
-        write_themes(sheets.page(sheet_names.THEMES), fit)
+        write_themes(sheets.page(Report.THEMES), fit)
     if isinstance(fit, FuzzyClustering):
-        write_memberships(sheets.page(sheet_names.MEMBERSHIPS), fit)
+        write_memberships(sheets.page(Report.MEMBERSHIPS), fit)
     _add_comparison(sheets, fit)
     rows, animation = map(sheets.add_page, (names.rows, names.animation))
     copied = write_rows(rows, fit)
@@ -85,7 +99,7 @@ def add_clustering(sheets: Sheets, fit: Clustering, notes: list[str]) -> None:
         write_summary(summary, projection, notes)
     source = fit.table.source
     origin = Origin(names.rows, copied.address(), has_header=True)
-    if source and source.sheet in sheets.existing:
+    if sheets.holds_source and source and source.sheet in sheets.existing:
         origin = Origin(source.sheet, source.area.address(), fit.table.has_header)
     write_animation(animation, projection, origin)
     if not (fit.space.text or isinstance(fit, MapClustering)):
@@ -94,4 +108,4 @@ def add_clustering(sheets: Sheets, fit: Clustering, notes: list[str]) -> None:
 
 def _add_comparison(sheets: Sheets, fit: Clustering) -> None:
     if fit.comparison:
-        write_comparison(sheets.page(sheet_names.COMPARISON), fit.comparison, fit.names)
+        write_comparison(sheets.page(Report.COMPARISON), fit.comparison, fit.names)
