@@ -119,6 +119,13 @@ class MapSettings(Settings):
         return self.shape or (side, (k or 16) // side)
 
 
+METHODS: dict[str, type[Settings]] = {
+    "kmeans": Settings,
+    "fuzzy": FuzzySettings,
+    "som": MapSettings,
+}
+
+
 @dataclass(frozen=True, eq=False)
 class TextSettings(FuzzySettings, MapSettings):
     unused = frozenset({"scale", "metric", "start", "missing"})
@@ -129,7 +136,7 @@ class TextSettings(FuzzySettings, MapSettings):
         "NAMES",
         "The columns of text to join, by name or letter. Left out: those that hold free text.",
     )
-    method: str = choice("How the texts are grouped.", "kmeans", "fuzzy", "som")
+    method: str = choice("How the texts are grouped.", *METHODS)
     stop_words: tuple[str, ...] | None = setting(
         None, _phrases, "WORDS", 'More words and phrases to ignore, as in "capstone, Acme Ltd".'
     )
@@ -176,17 +183,11 @@ class TextSettings(FuzzySettings, MapSettings):
         return settings
 
     def in_use(self) -> dict[str, Any]:
-        of_methods: dict[str, type[Settings]] = {"fuzzy": FuzzySettings, "som": MapSettings}
-        own = {each.name for each in of_methods.get(self.method, Settings).declared()}
-        others = {each.name for kind in of_methods.values() for each in kind.declared()} - own
+        own = {each.name for each in METHODS[self.method].declared()}
+        others = {each.name for kind in METHODS.values() for each in kind.declared()} - own
         others |= {"model"} if self.vectors == "words" else set()
         others |= {"restarts"} if self.method == "kmeans" else set()
         return {name: value for name, value in super().in_use().items() if name not in others}
 
 
-KINDS: dict[str, type[Settings]] = {
-    "kmeans": Settings,
-    "fuzzy": FuzzySettings,
-    "som": MapSettings,
-    "text": TextSettings,
-}
+KINDS: dict[str, type[Settings]] = {**METHODS, "text": TextSettings}

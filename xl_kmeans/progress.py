@@ -1,7 +1,7 @@
 """Lets any layer say what it is doing without knowing who, if anyone, is watching."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[str, float | None], None]
@@ -23,3 +23,8 @@ def watched_by(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def silenced() -> AbstractContextManager[None]:
+    """For the inner steps of work that announces its own progress."""
+    return watched_by(lambda _stage, _fraction: None)

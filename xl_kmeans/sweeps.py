@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import KINDS, TextSettings
+from xl_kmeans.method_settings import METHODS, TextSettings
 from xl_kmeans.settings import Settings, checked_k, checked_yes, one_of, whole_number
 from xl_kmeans.wording import listed, quoted
 
@@ -19,6 +19,8 @@ SWEPT = {
     "shape": 'For som, as in "3x3, 4x6". Left out: squares of 2 to 8, unless k is given.',
 }
 MOST_RUNS = 200
+_METHOD_NAMES = {"kmeans": "K-means", "fuzzy": "fuzzy c-means", "som": "self-organising map"}
+_PHRASES = {"dimensions": "{} dimensions", "shape": "{} units"}
 
 
 class Run(NamedTuple):
@@ -34,6 +36,24 @@ class Run(NamedTuple):
             return "{}x{}".format(*value)
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
+    def spoken(self, name: str) -> Any:
+        """As value, with a reader's word in place of an option's."""
+        value = self.value(name)
+        if name == "method":
+            return _METHOD_NAMES[value]
+        return value.upper() if name == "reduce" and value else value
+
+    def described(self, names: list[str]) -> str:
+        """As in "K-means (LSI, k = 3)", by those of the named settings that it has."""
+        details = ", ".join(
+            _PHRASES.get(name, "{}" if name == "reduce" else name + " = {}").format(value)
+            for name in names
+            if name != "method" and (value := self.spoken(name)) is not None
+        )
+        if "method" not in names:
+            return details
+        return f"{self.spoken('method')}" + f" ({details})" * bool(details)
+
 
 class Sweep(NamedTuple):
     runs: list[Run]
@@ -45,10 +65,7 @@ class Sweep(NamedTuple):
         is_text = bool(checked_yes("text", given.pop("text", None)))
         lists = {name: _values(name, given.pop(name)) for name in SWEPT if name in given}
         implied = "fuzzy" if "m" in lists else "som" if "shape" in lists else "kmeans"
-        methods = [
-            one_of("kmeans", "fuzzy", "som")("method", each)
-            for each in lists.pop("method", [implied])
-        ]
+        methods = [one_of(*METHODS)("method", each) for each in lists.pop("method", [implied])]
         usable = {name for method in methods for name in _names(method, is_text)}
         for name in {*given, *lists} - usable - {"k"}:
             hint = " It needs text=yes." * (not is_text and name in _names("kmeans", True))
@@ -74,7 +91,7 @@ class Sweep(NamedTuple):
 
 def _names(method: str, is_text: bool) -> set[str]:
     return set(
-        (TextSettings(method=method, vectors="meaning") if is_text else KINDS[method]()).in_use()
+        (TextSettings(method=method, vectors="meaning") if is_text else METHODS[method]()).in_use()
     )
 
 
@@ -89,7 +106,9 @@ def _runs(
     fixed = {name: value for name, value in given.items() if name in names}
     if len(counts) * max([1, *map(len, own.values())]) > MOST_RUNS:
         raise InputError(f"That makes more runs than the limit of {MOST_RUNS}.")
-    kind, fixed = (TextSettings, {**fixed, "method": method}) if is_text else (KINDS[method], fixed)
+    kind, fixed = (
+        (TextSettings, {**fixed, "method": method}) if is_text else (METHODS[method], fixed)
+    )
     return [
         Run(k, kind.checked({**fixed, **dict(zip(own, values, strict=True))}))
         for *values, k in product(*own.values(), counts)

@@ -184,3 +184,10 @@ def test_what_lies_behind_a_recommendation_is_said():
     assert "Try scale=log" in xk.choose_k(np.exp(values + 5)).notes[0]
     values[0] = 5_000
     assert "1 is one far row alone" in xk.choose_k(values).notes[0]
+
+
+def test_what_may_hide_the_clusters_is_said_under_the_headline(tmp_path):
+    choice = xk.choose_k(np.random.default_rng(0).lognormal(0, 1.2, (400, 2)))
+    rows = cells(choice.to_excel(tmp_path / "a.xlsx"), "Choose k")
+    assert choice.k == 1
+    assert rows[2][1] == f"{choice.doubts[0]} {choice.agreement}"

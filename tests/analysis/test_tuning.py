@@ -62,3 +62,18 @@ def test_the_formula():
     assert [row[:2] for row in rows] == [["k", "m"], [2, 1.5], [3, 1.5], [2, 2], [3, 2]]
     assert "needs text=yes" in udfs.KMEANS_TUNE(TABLE, "dimensions=2, 3; show=notes")[0][0]
     assert "limit" in udfs.KMEANS_TUNE(TABLE, "k=2:90; m=2 3 4; show=notes")[0][0]
+
+
+def test_a_tie_is_told_in_plain_words():
+    tuned = xk.tune(TABLE, k=3, method="kmeans, fuzzy", classes=np.arange(30) % 3)
+    assert tuned.reason == (
+        "Of 2 runs, the best is K-means. It has the highest purity (1). To three digits, it ties "
+        "with fuzzy c-means."
+    )
+    assert tuned.runs[1].described(["method", "k"]) == "fuzzy c-means (k = 3)"
+
+
+def test_maps_are_judged_by_their_own_errors():
+    values = np.random.default_rng(0).uniform(size=(150, 2))
+    tuned = xk.tune(values, shape=[2, 4])
+    assert tuned.indices[tuned.best_place][tuned.judge] == tuned.fit.quantization_error

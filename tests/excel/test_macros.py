@@ -111,6 +111,14 @@ def test_a_model_in_another_open_workbook(opened, app, tmp_path):
     assert scores.labels.tolist() == labels_on(book.sheets["Scored rows"]) == customer_labels()
 
 
+def test_the_tune_button_uses_the_table_that_it_asked_about(opened):
+    book = opened()
+    pressed("ask", "tune")
+    book.sheets["Data"].range("Z99").select()
+    assert pressed("tune", "k=2:3; k=4:5") == "-k is given twice."
+    assert pressed("tune", "k=2:3") == "+"
+
+
 def test_the_fuzzy_map_and_tune_buttons(opened):
     book = opened()
     for action, answer in (("fuzzy", "3; m=1.5"), ("som", "2 x 3; epochs=5"), ("tune", "k=2:4")):
@@ -119,7 +127,7 @@ def test_the_fuzzy_map_and_tune_buttons(opened):
         assert pressed(action, answer) == "+"
     assert labels_on(book.sheets["Rows"]) == customer_labels()
     assert book.sheets["Summary 2"].range("B1").raw_value == "A 2 x 3 map of book.xlsx"
-    assert "the best is k=3" in book.sheets["Cluster tuning"].range("B2").raw_value
+    assert "the best is k = 3" in book.sheets["Cluster tuning"].range("B2").raw_value
     macros.play(book.sheets["Animation 2"], seconds=0)
     assert book.sheets["Animation 2"].range("B4").raw_value.startswith("Epoch 5")
 

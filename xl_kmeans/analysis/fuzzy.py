@@ -32,7 +32,14 @@ _MOST_ROWS, _MOST_MEMBERSHIPS, _STREAM = 5_000, 50_000_000, 60
 # partition coefficient. A chosen m must clear the first pair, and a given one is named at the
 # second.
 _DISTINCT, _COLLAPSED = (0.6, 0.2), (0.15, 0.02)
-_COLLAPSE, _BETWEEN = "the clusters have collapsed", 2 / 3
+_BETWEEN = 2 / 3
+XIE_BENI = "Xie-Beni"
+
+
+class _FuzzySolution(Solution):
+    def __init__(self, run: Run, has_collapsed: bool) -> None:
+        super().__init__(run)
+        self.has_collapsed = has_collapsed
 
 
 def run_fuzzy(
@@ -66,13 +73,14 @@ def run_fuzzy(
             run = replace(whole, start=run.start, path=run.path + whole.path)
     else:
         run = c_means(points, start, m, settings.max_iter, settings.tol)
-    if not _are_apart(some, run.centres, crisp, m, _COLLAPSED):
+    has_collapsed = not _are_apart(some, run.centres, crisp, m, _COLLAPSED)
+    if has_collapsed:
         cure = "Leave m out, to have a safe one chosen" if settings.m else "Try a smaller k"
         space.notes.append(
-            f"With m = {m:g} {_COLLAPSE}: centres have merged, or every membership "
+            f"With m = {m:g} the clusters have collapsed: centres have merged, or every membership "
             f"is near 1/{k}, so the result says little. {cure}."
         )
-    return replace(settings, m=m), Solution(run)
+    return replace(settings, m=m), _FuzzySolution(run, has_collapsed)
 
 
 def _best(points: Points, starts: list[Floats], m: float, settings: Settings) -> Run:
@@ -162,7 +170,7 @@ class FuzzyClustering(Clustering):
 
     @property
     def has_collapsed(self) -> bool:
-        return any(_COLLAPSE in note for note in self.space.notes)
+        return cast(_FuzzySolution, self._solution).has_collapsed
 
     @property
     def finding(self) -> str:
@@ -226,7 +234,7 @@ class FuzzyClustering(Clustering):
                 "Spread within clusters, less that between them. Lower is better.",
             ),
             Index(
-                "Xie-Beni",
+                XIE_BENI,
                 self.xie_beni,
                 "Spread within clusters, over the least gap between centres. Lower is better.",
             ),

@@ -5,28 +5,28 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from xl_kmeans.analysis.choosing.choice import silhouette_and_dunn
-from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.choosing.evidence import Partition
+from xl_kmeans.analysis.choosing.measures import FOR_TUNING, SILHOUETTE
+from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import PLAIN_KINDS, Kinds, fit_table
-from xl_kmeans.analysis.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.fuzzy import XIE_BENI, FuzzyClustering
 from xl_kmeans.analysis.kmeans import space_of
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.randomness import new_stream
-from xl_kmeans.engine.validity import Spread
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
-from xl_kmeans.progress import announce, watched_by
+from xl_kmeans.progress import announce, silenced
 from xl_kmeans.sweeps import SWEPT, Run, Sweep
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted
+from xl_kmeans.wording import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_PAIRED, _STREAM = 5_000, 63
 _TIDY_MAP, _ROWS_A_UNIT = 0.15, 5
-_RAND, _PURITY, _SILHOUETTE, _XIE_BENI = "Adjusted Rand", "Purity", "Silhouette", "Xie-Beni"
+_RAND, _PURITY = "Adjusted Rand", "Purity"
 _QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
 
 
@@ -52,7 +52,7 @@ class Tuning:
         for number, run in enumerate(sweep.runs):
             announce("Trying each setting", number / len(sweep.runs))
             try:
-                with watched_by(lambda _stage, _fraction: None):
+                with silenced():
                     self._add(run, self._fit(run))
             except InputError as fault:
                 faults.append(fault)
@@ -77,14 +77,19 @@ class Tuning:
 
     @property
     def reason(self) -> str:
-        best = "; ".join(
-            f"{name}={value}" for name, value in self.best.items() if name in self.varied
+        shown = [f"{each[self.judge]:.3g}" for each in self.indices]
+        labels = [run.described(self.varied) for run in self.runs]
+        best = self.best_place
+        reason = (
+            f"Of {counted(len(self.runs), 'run')}, the best is {labels[best] or 'the first'}. "
+            f"It has {self._why} ({shown[best]})."
         )
-        score = self.indices[self.best_place][self.judge]
-        return (
-            f"Of {counted(len(self.runs), 'run')}, the best is {best or 'the first'}. It has "
-            f"{self._why} ({score:.3g})."
-        )
+        level = [
+            labels[at]
+            for at, score in enumerate(shown)
+            if at != best and score == shown[best] and self._is_sound[at]
+        ]
+        return reason + f" To three digits, it ties with {listed(level, 3)}." * bool(level)
 
     @property
     def index_names(self) -> list[str]:
@@ -132,14 +137,10 @@ class Tuning:
     def _add(self, run: Run, fit: Clustering) -> None:
         sample, found = self._sample, dict(fit.comparison.scores if fit.comparison else {})
         labels = fit.labels[self.space.row_of_point[sample.places]]
-        found[_SILHOUETTE] = silhouette_and_dunn(sample, labels)[0]
+        found[SILHOUETTE] = silhouette_and_dunn(sample, labels)[0]
         if run.settings.algorithm == "kmeans":
-            _, firsts, members = np.unique(labels, return_index=True, return_inverse=True)
-            points, anchors = sample.points, sample.points.values[firsts]
-            spread = Spread.of(points, members.astype(np.uint32), anchors)
-            total = Spread.of(points, np.zeros(len(points), np.uint32), anchors[:1]).squares
-            found["Calinski-Harabasz"] = spread.calinski_harabasz(total, sample.rows)
-            found["Davies-Bouldin"] = spread.davies_bouldin()
+            partition = Partition.of(sample, labels)
+            found |= {name: compute(partition) for name, compute in FOR_TUNING.items()}
         self.runs.append(run)
         self._counts.append(fit.k)
         self.indices.append(found | {each.name: each.value for each in fit.indices})
@@ -149,13 +150,13 @@ class Tuning:
         """A run's place, the index that chose it, and why."""
         first, varied = self.indices[0], set(self.varied)
         allowed = self._is_sound if any(self._is_sound) else [True] * len(self.runs)
-        name, sign, why = _SILHOUETTE, 1, "the highest silhouette"
+        name, sign, why = SILHOUETTE, 1, "the highest silhouette"
         if _PURITY in first:
             name, why = _PURITY, "the highest purity"
             if max(self._counts) > 1.1 * min(self._counts):  # more clusters always raise purity
                 name, why = _RAND, "the best match with the known classes, by adjusted Rand"
-        elif _XIE_BENI in first and not varied & {"dimensions", "m"}:  # it falls as m grows
-            name, sign, why = _XIE_BENI, -1, "the lowest Xie-Beni index"
+        elif XIE_BENI in first and not varied & {"dimensions", "m"}:  # it falls as m grows
+            name, sign, why = XIE_BENI, -1, "the lowest Xie-Beni index"
         elif _TOPOGRAPHIC in first and "dimensions" not in varied:
             rows = len(self.space.measures.values)
             allowed = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xl_kmeans.analysis.choosing.choice import Choice
-from xl_kmeans.analysis.choosing.measures import BITS, MEASURES, SQUARES
+from xl_kmeans.analysis.choosing.measures import MEASURES, Measure
 from xl_kmeans.analysis.choosing.refits import Curve
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
@@ -21,8 +21,6 @@ _CHARTS, _CHART_WIDTH, _CHART_ROWS = _RIGHT + 2, 42, 13
 _LAST = _CHARTS + 1
 _PICKED = theme.look_of(2).colour
 _LABEL = replace(PROSE, colour=GREY, wrap=False)
-_TITLES = {SQUARES: "Elbow", "Calinski-Harabasz": "Calinski-Harabasz (F ratio)"}
-_UNITS = {BITS: "Bits more than k = 1"}
 
 
 def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
@@ -33,7 +31,10 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     verdict = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
     widths = [8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2]
     layout.begin(page, widths, verdict + subject, choice.reason)
-    theme.paragraph(page, Area(2, _LEFT, 2, _LAST), choice.agreement, PROSE)
+    # What may be hiding the clusters matters more than what the other measures say.
+    doubts = choice.doubts if choice.k == 1 else []
+    theme.paragraph(page, Area(2, _LEFT, 2, _LAST), " ".join([*doubts, choice.agreement]), PROSE)
+    notes = [note for note in notes if note not in doubts]
 
     first = _write_table(page, choice)
     row = _write_curve_figures(page, first + choice.tried + 3, choice)
@@ -43,7 +44,7 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     page.hide_from(max(row, areas[-1].bottom + 2))
     for area, measure in zip([areas[0], *areas[2:]], MEASURES, strict=True):
         if measure.name in choice.picks:
-            _draw_measure(page, area, choice, measure.name, first)
+            _draw_measure(page, area, choice, measure, first)
     _draw_curves(page, areas[1], choice)
 
 
@@ -91,9 +92,12 @@ def _write_curve_figures(page: Page, top: int, choice: Choice) -> int:
     text = (
         "Quality is the share of variance explained. Cost is "
         + ("the bits in the cluster numbers" if choice.in_bits else "the number of clusters")
-        + ". Both run from 0, for one cluster, to 1, for every row alone. Real clusters lift the "
-        "curve above that of even noise."
+        + ". Both run from 0, for one cluster, to 1, for every row alone. Clusters lift the curve "
+        "above that of even noise, but so do skew and columns that go together, so a high curve "
+        "is no proof of clusters."
     )
+    if any(max(each.nearest_corner, each.slope_one) > choice.tried for each in curves.values()):
+        text += f" The curve goes on past the table's k = {choice.tried}, doubling k at each step."
     theme.paragraph(page, Area(top + 5, _LEFT, top + 5, _RIGHT), text, theme.ASIDE)
     return top + 7
 
@@ -135,13 +139,14 @@ def _chart_areas(page: Page) -> list[Area]:
     return areas[: len(MEASURES) + 1]
 
 
-def _draw_measure(page: Page, area: Area, choice: Choice, name: str, first: int) -> None:
+def _draw_measure(page: Page, area: Area, choice: Choice, measure: Measure, first: int) -> None:
+    name = measure.name
     values, pick = choice.measures[name], choice.picks[name]
     places = np.column_stack([np.arange(1.0, len(values) + 1), values])
-    column = _LEFT + 1 + [each.name for each in MEASURES].index(name)
+    column = _LEFT + 1 + MEASURES.index(measure)
     x = Axis("k", np.append(0, places[:, 0]), whole_steps=True)
-    title = f"{_TITLES.get(name, name)}: k = {pick}"
-    chart = Scatter(page, area, title, x, Axis(_UNITS.get(name, name), values))
+    title = f"{measure.title or name}: k = {pick}"
+    chart = Scatter(page, area, title, x, Axis(measure.axis or name, values))
     dots = marker("circle", 5 if len(values) < 30 else 3, NAVY)
     chart.add(name, Plotted(first, _LEFT, column, places), dots, line=(NAVY, 1.5))
     picked = Plotted(first + pick - 1, _LEFT, column, places[pick - 1 : pick])

@@ -15,6 +15,14 @@ from xl_kmeans.tables.addresses import Area, cell_address
 
 _TOP, _CHART_ROWS, _CHART_COLUMNS, _WIDTH = 3, 15, 5, 14
 _ALONG = {"k": "k", "dimensions": "Dimensions", "m": "m", "shape": "Units"}
+_HEADERS = {
+    "method": "Method",
+    "reduce": "Reduction",
+    "dimensions": "Dimensions",
+    "k": "Clusters (k)",
+    "m": "Fuzziness (m)",
+    "shape": "Map shape",
+}
 
 
 def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
@@ -33,7 +41,12 @@ def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
             shown = rounded_format(np.append(values, 0))
             page.set_width(place, max(_WIDTH, shown.width))
             style = theme.figures(shown.code)
-        columns.append((name, [None if each == "" else each for each in values], style))
+        elif name in tuning.varied:
+            values = [run.spoken(name) for run in tuning.runs]
+            page.set_width(place, max(_WIDTH, *(theme.text_width(str(v)) + 2 for v in values)))
+        columns.append(
+            (_HEADERS.get(name, name), [None if each == "" else each for each in values], style)
+        )
     # The first two charts go above the table, which can be long.
     end = layout.table(page, _TOP + _CHART_ROWS + 1, columns)
     body = Area(end - len(tuning.runs), LEFT, end - 1, len(found))
@@ -56,9 +69,7 @@ def _draw(page: Page, area: Area, tuning: Tuning, name: str, values: Any) -> Non
         (e for e in _ALONG if e in tuning.varied and all(runs[at].value(e) for at in drawn)), None
     )
     others = [each for each in tuning.varied if each != along]
-    labels = [
-        ", ".join(f"{each}={run.value(each)}" for each in others if run.value(each)) for run in runs
-    ]
+    labels = [run.described(others) for run in runs]
     if along is None:
         drawn = drawn[:MOST_BARS]
         bars = Bars(
@@ -80,16 +91,19 @@ def _draw(page: Page, area: Area, tuning: Tuning, name: str, values: Any) -> Non
     chart, lines = Scatter(page, area, name, x, Axis(name, values)), defaultdict(list)
     for at in drawn:
         lines[labels[at]].append(places[at])
+    are_named = 1 < len(lines) <= 12
     for number, (label, points) in enumerate(lines.items(), 1):
         look = theme.look_of(number)
         plotted, dots = (
             hidden_points(page, np.array(sorted(points))),
             marker(look.marker, 6, look.colour),
         )
-        chart.add(label or name, plotted, dots, line=(look.colour, 1.5), in_legend=True)
+        chart.add(label or name, plotted, dots, line=(look.colour, 1.5), in_legend=are_named)
     if best in places:
-        chart.add(
-            "Best", hidden_points(page, np.array([places[best]])), marker("diamond", 12, theme.INK)
+        point, diamond = (
+            hidden_points(page, np.array([places[best]])),
+            marker("diamond", 12, theme.INK),
         )
-    if 1 < len(lines) <= 12:
+        chart.add(f"Best by {tuning.judge}", point, diamond, in_legend=True)
+    if best in places or are_named:
         chart.show_legend()

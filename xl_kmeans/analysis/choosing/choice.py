@@ -4,20 +4,25 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xl_kmeans.analysis.choosing import refits
-from xl_kmeans.analysis.choosing.measures import BITS, GAP, GAP_ERROR, MEASURES, SQUARES, Columns
-from xl_kmeans.analysis.choosing.refits import Curve, QuickFit
+from xl_kmeans.analysis.choosing.evidence import Bench, Evidence, Partition
+from xl_kmeans.analysis.choosing.measures import (
+    BITS,
+    GAP,
+    MEASURES,
+    Columns,
+    values_of,
+)
+from xl_kmeans.analysis.choosing.refits import Curve
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.sweep import sweep
 from xl_kmeans.analysis.skew import has_long_tail
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.lloyd import Run
-from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, new_stream
 from xl_kmeans.engine.validity import Spread
@@ -33,15 +38,6 @@ _MOST_CLUSTERED, _MOST_PAIRED, _MOST_REFITTED = 50_000, 5_000, 2_000
 _MOST_REPEATED_GROUPS = 20
 # The search uses the first few streams of a seed. Each k has its own, so threads change nothing.
 _SWEEP, _PAIRS, _REFITS, _CURVES, _EACH_K = range(100, 105)
-
-
-class _Bench(NamedTuple):
-    """The rows that quick fits are made on."""
-
-    sample: Sample
-    halves: list[Points]
-    references: list[Points]
-    fits: list[QuickFit]
 
 
 class Choice:
@@ -97,7 +93,8 @@ class Choice:
     def picks(self) -> dict[str, int]:
         """The k that each measure would choose alone."""
         columns, picks = self.measures, {}
-        for name, _, pick in MEASURES:
+        for measure in MEASURES:
+            name, pick = measure.name, measure.pick
             if np.isfinite(columns[name]).any():
                 picks[name] = self.k if pick is None else pick(columns[name], columns) + 1
         return picks
@@ -118,11 +115,13 @@ class Choice:
         backers = [name for name, k in self.picks.items() if k == self.runner_up]
         second = f"k = {self.runner_up}" + f", picked by {listed(backers)}" * bool(backers)
         if self.k == 1:
-            verb = "agrees" if self.picks.get(GAP) == 1 else "does not agree"
-            return (
-                f"Only the gap statistic can also say 1, and it {verb}. If you need segments "
-                f"anyway, the runner-up is {second}."
+            check = (
+                "The gap statistic finds none either. The remaining measures always pick 2 or more."
+                if self.picks.get(GAP) == 1
+                else "The other measures still pick a k: of them, only the gap statistic could "
+                "have picked 1."
             )
+            return f"{check} If you need segments anyway, the runner-up is {second}."
         doubt = ", so treat it as a suggestion" * (2 * votes[self.k] < len(self.picks))
         return (
             f"It is the pick of {votes[self.k]} of the {len(self.picks)} measures{doubt}. "
@@ -170,32 +169,22 @@ class Choice:
     @cached_property
     def measures(self) -> Columns:
         announce("Comparing the measures")
-        points, bench = self._sample.points, self._bench
-        spreads = [Spread.of(points, each.labels, each.centres) for each in self._trials]
-        paired = self._sample.thinned(_MOST_PAIRED, self._stream(_PAIRS))
+        sample, trials, bench = self._sample, self._trials, self._bench
+        spreads = [Spread.of(sample.points, each.labels, each.centres) for each in trials]
+        paired = sample.thinned(_MOST_PAIRED, self._stream(_PAIRS))
+        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
 
-        def measure(first: int, stop: int) -> list[tuple[float, ...]]:
-            return [self._resampled(order[at], paired, bench) for at in range(first, stop)]
+        def measured(k: int) -> dict[str, float]:
+            trial, stream = trials[k - 1], self._stream(_EACH_K + k)
+            partition = Partition(sample, trial.labels, spreads[k - 1], spreads[0].squares)
+            bits = trial.bits - trials[0].bits
+            return values_of(Evidence(k, partition, bits, unit, paired, bench, stream))
 
         # Large and small k alternate, so that each thread gets a like share of the work.
         order = [*range(1, self.tried + 1, 2), *range(2, self.tried + 1, 2)]
-        rows = [row for part in share(measure, self.tried, math.inf) for row in part]
-        silhouette, dunn, gap, gap_error, stability = np.array(rows)[np.argsort(order)].T
-        total = spreads[0].squares
-        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
-        with np.errstate(over="ignore"):
-            squares = np.array([each.squares for each in spreads]) * unit * unit
-        columns = {
-            BITS: np.round([each.bits - self._trials[0].bits for each in self._trials], 3),
-            SQUARES: squares,
-            "Silhouette": silhouette,
-            "Calinski-Harabasz": [s.calinski_harabasz(total, self._sample.rows) for s in spreads],
-            "Davies-Bouldin": [each.davies_bouldin() for each in spreads],
-            "Dunn": dunn,
-            GAP: gap,
-            GAP_ERROR: gap_error,
-            "Stability": stability,
-        }
+        parts = share(lambda first, stop: [*map(measured, order[first:stop])], self.tried, math.inf)
+        rows = [row for part in parts for row in part]
+        columns = {name: np.array([rows[at][name] for at in np.argsort(order)]) for name in rows[0]}
         return {name: np.where(np.isfinite(each), each, np.nan) for name, each in columns.items()}
 
     @cached_property
@@ -213,33 +202,9 @@ class Choice:
         return Curve.of(points, len(points), fits, self.in_bits, stream)
 
     @cached_property
-    def _bench(self) -> _Bench:
+    def _bench(self) -> Bench:
         stream = self._stream(_REFITS)
-        sample = self._sample.thinned(_MOST_REFITTED, stream)
-        halves = [
-            sample.thinned(-(-sample.rows // 2), stream).points for _ in range(refits.REPEATS)
-        ]
-        points = refits.straight(sample.points)
-        fits = [refits.quick_fit(points, len(t.centres), stream, t.centres) for t in self._trials]
-        return _Bench(sample, halves, refits.structureless(sample, stream), fits)
-
-    def _resampled(self, k: int, paired: Sample, bench: _Bench) -> tuple[float, ...]:
-        trial, stream = self._trials[k - 1], self._stream(_EACH_K + k)
-        labels = trial.labels[bench.sample.places]
-        return (
-            *silhouette_and_dunn(paired, trial.labels[paired.places]),
-            *refits.gap(bench.fits[k - 1].squares, bench.references, k, stream),
-            refits.stability(bench.sample, labels, k, bench.halves, stream),
-        )
+        return Bench.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
 
     def _stream(self, branch: int) -> Stream:
         return new_stream(self.settings.seed, branch)
-
-
-def silhouette_and_dunn(sample: Sample, given: NDArray[Any]) -> tuple[float, float]:
-    # A sample can miss a small cluster.
-    present, labels = np.unique(given, return_inverse=True)
-    if not 1 < len(present) < sample.rows:
-        return math.nan, math.nan
-    pairs = compare_pairs(sample.points, labels.astype(np.uint32), sample.copies)
-    return float(np.average(pairs.silhouettes, weights=sample.points.weights)), pairs.dunn

@@ -1,11 +1,14 @@
 """Rows to measure on: all of them, or a seeded share that keeps a measure quick."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, uniforms
 from xl_kmeans.tables.cells import Positions
@@ -41,3 +44,12 @@ class Sample(NamedTuple):
         weights = (self.points.weights * copies / self.copies / share)[kept]
         points = Points(self.points.values[kept], weights, self.points.metric)
         return Sample(points, copies[kept], kept)
+
+
+def silhouette_and_dunn(sample: Sample, given: NDArray[Any]) -> tuple[float, float]:
+    # A sample can miss a small cluster.
+    present, labels = np.unique(given, return_inverse=True)
+    if not 1 < len(present) < sample.rows:
+        return math.nan, math.nan
+    pairs = compare_pairs(sample.points, labels.astype(np.uint32), sample.copies)
+    return float(np.average(pairs.silhouettes, weights=sample.points.weights)), pairs.dunn

@@ -14,7 +14,7 @@ from xl_kmeans.engine.lloyd import Run
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.randomness import Stream
 from xl_kmeans.engine.seeding import Start, starting_centres
-from xl_kmeans.progress import announce, watched_by
+from xl_kmeans.progress import announce, silenced
 
 _FIRST_RANGE, _MOST_UNASKED = 10, 150
 # Many small groups look like even noise until k is near their number, so these are tried as well.
@@ -55,7 +55,7 @@ def sweep(
         for k in range(len(trials) + 1, min(top, limit) + 1):
             announce(f"Trying k = {k}")
             try:
-                with watched_by(lambda _stage, _fraction: None):
+                with silenced():
                     run = cluster(points, k)
             except TooFewDistinctRowsError:
                 limit = k - 1

@@ -8,12 +8,11 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.choosing.refits import quick_fit
-from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.space import Space, build_space
 from xl_kmeans.analysis.text.corpus import Corpus, Embedding
 from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.engine.randomness import new_stream
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import Settings
@@ -102,11 +101,8 @@ def themes_in(space: Space, settings: Settings) -> int:
     points, scores = sample.points, {1: -1.0}
     most = min(_MOST_THEMES, len(points), max(2, math.ceil(math.sqrt(sample.rows))))
     for k in range(2, most + 1):
-        labels = np.unique(
-            nearest(points, quick_fit(points, k, stream).centres), return_inverse=True
-        )[1]
-        found = compare_pairs(points, labels.astype(np.uint32), sample.copies).silhouettes
-        scores[k] = float(np.average(np.nan_to_num(found), weights=points.weights))
+        labels = nearest(points, quick_fit(points, k, stream).centres)
+        scores[k] = float(np.nan_to_num(silhouette_and_dunn(sample, labels)[0]))
     best = max(scores.values())
     k = next(k for k, score in scores.items() if score >= best - 0.05 * abs(best))
     space.notes.append(
