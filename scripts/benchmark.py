@@ -50,6 +50,7 @@ def main() -> None:
     packages = ", ".join(f"{p} {version(p)}" for p in ("numba", "scikit-learn", "pandas"))
     print(f"{platform.machine()}, {arguments.threads} threads, Python {platform.python_version()}")
     print(packages)
+    importlib.import_module("xl_kmeans.excel.addin.warm_up").warm_up()
     for part in arguments.parts or PARTS:
         module = importlib.import_module(f"benchmarks.{part}")
         print(f"\n== {module.__doc__}")

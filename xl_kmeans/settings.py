@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from xl_kmeans.errors import InputError
@@ -165,9 +166,14 @@ class Settings:
         return [each for each in fields(cls) if each.name not in cls.unused]
 
     @classmethod
+    @cache
+    def _checks(cls) -> dict[str, Check]:
+        return {each.name: each.metadata["check"] for each in cls.declared()}
+
+    @classmethod
     def checked(cls, given: Mapping[str, Any]) -> Self:
         """Settings from what a user gave. None stands for the default."""
-        checks: dict[str, Check] = {each.name: each.metadata["check"] for each in cls.declared()}
+        checks = cls._checks()
         for name in given.keys() - checks.keys():
             close = get_close_matches(name, checks, n=1)
             advice = (

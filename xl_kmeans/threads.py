@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Waking a thread takes about as long as this many multiply-adds.
-_WORK_PER_THREAD = 500_000
+_WORK_PER_THREAD = 800_000
 
 
 def thread_limit() -> int:

@@ -51,7 +51,7 @@ class Assignment:
     @property
     def columns(self) -> list[str]:
         """The names of the columns that were clustered on."""
-        return self.space.names
+        return list(self.space.names)
 
     @cached_property
     def labels(self) -> Integers:

@@ -20,6 +20,7 @@ from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Kind, Positions, day_of
 from xl_kmeans.tables.measures import Measures
 from xl_kmeans.tables.table import Table
+from xl_kmeans.threads import share
 from xl_kmeans.wording import counted, figure, quoted
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Space:
     notes: list[str]
     text: "Text | None" = None
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [self.table.names[column] for column in self.measures.columns]
 
@@ -53,7 +54,15 @@ class Space:
     def by_row(self, by_point: NDArray[Any], left_out: float) -> NDArray[Any]:
         if self.point_of_row is None:
             return by_point
-        return np.append(by_point, left_out).take(self.point_of_row)
+        points = self.point_of_row
+        padded = np.append(by_point, left_out)
+        found = np.empty(len(points), padded.dtype)
+
+        def look_up(first: int, stop: int) -> None:
+            padded.take(points[first:stop], out=found[first:stop], mode="wrap")
+
+        share(look_up, len(points), 10 * len(points))
+        return found
 
     @cached_property
     def row_of_point(self) -> Positions:

@@ -11,6 +11,7 @@ from xl_kmeans.engine.screen import Screen, Singles, round_rows, screen_batch
 
 # Leads are understated by this factor, so that neither rounding nor a tie hides behind a bound.
 _CAUTION = 1 - 1e-9
+_CACHE_LINE = 64
 
 
 class Ledger(NamedTuple):
@@ -43,7 +44,7 @@ class Scratch(NamedTuple):
     tile: Floats
     found: Floats
     panels: Singles
-    scores: Singles
+    single_tile: Singles
 
 
 @helper
@@ -58,7 +59,7 @@ def assign_chunk(
     scratch: Scratch,
 ) -> None:
     centres, anchors, _, labels, travel, allowance, changes, counts = ledger
-    doubtful, tile, found, panels, scores = scratch
+    doubtful, tile, found, panels, single_tile = scratch
     low, high = chunk_rows(chunk, len(changes), len(values))
     count = measured = _list_doubtful(allowance[low:high], labels[low:high], travel, low, doubtful)
     moved = 0
@@ -74,7 +75,7 @@ def assign_chunk(
                 round_rows(values, rows, screen)
             if screening:
                 _prefetch_rows(screen.rows, upcoming)
-                leads = screen_batch(screen.rows, screen.lengths, rows, panels, scores, found)
+                leads = screen_batch(screen, rows, panels, single_tile, found)
             else:
                 _prefetch_rows(values, upcoming)
                 leads = _measure_batch(values, rows, centres, manhattan, tile, found)
@@ -116,7 +117,8 @@ def _prefetch_rows(table: Floats | Singles, rows: Indices) -> None:
     columns = table.shape[1]
     if columns > 4:
         for row in rows:
-            prefetch(table, row * columns)
+            for column in range(0, columns, _CACHE_LINE // table.itemsize):
+                prefetch(table, row * columns + column)
             prefetch(table, row * columns + columns - 1)
 
 

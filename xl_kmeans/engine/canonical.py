@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from xl_kmeans.engine.compiled import Floats, kernel, signed, unsigned
 from xl_kmeans.engine.lanes import prefetch
 from xl_kmeans.engine.randomness import scramble
-from xl_kmeans.threads import share
+from xl_kmeans.threads import share, shared_map, thread_limit
 
 Keys = NDArray[np.uint64]
 Marks = NDArray[np.uint8]
@@ -20,7 +20,8 @@ Marks = NDArray[np.uint8]
 # How a row stands to the one before it.
 _REPEATED, _NEW, _MISPLACED = range(3)
 _SIGN = np.uint64(1 << 63)
-_ROWS_AHEAD = 8
+_ROWS_AHEAD = 16
+_FEWEST_SPLIT = 50_000
 
 
 class Distinct(NamedTuple):
@@ -52,7 +53,7 @@ def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
         np.uint64(2 ** count.bit_length() - 1),
     )
     share(_issue_tickets, count, work, rows)
-    rows.tickets.sort()
+    _sort(rows.tickets)
     marks = np.empty(count, np.uint8)
     while any(share(_mark, count, 8 * count, rows, marks)):
         _break_ties(rows, np.flatnonzero(marks == _MISPLACED))
@@ -66,6 +67,14 @@ def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
 
     share(merge, count, work)
     return merged
+
+
+def _sort(tickets: Keys) -> None:
+    if len(tickets) < _FEWEST_SPLIT or thread_limit() == 1:
+        tickets.sort()
+        return
+    tickets.partition(middle := len(tickets) // 2)
+    shared_map(np.ndarray.sort, (tickets[:middle], tickets[middle:]))
 
 
 @kernel

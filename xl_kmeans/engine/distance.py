@@ -1,6 +1,9 @@
 """Costs from rows to centres. Every part of the engine measures with these."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel, unsigned
 from xl_kmeans.engine.lanes import (
@@ -42,7 +45,7 @@ def append_bits(bits: int, offset: int, rows: Indices, count: int) -> int:
 
 
 @inlined
-def gather(values: Floats, rows: Indices, tile: Floats) -> None:
+def gather(values: NDArray[Any], rows: Indices, tile: NDArray[Any]) -> None:
     """Transpose up to 16 chosen rows into a tile, so that the inner loop runs across rows."""
     last = len(rows) - 1
     columns = values.shape[1]

@@ -96,7 +96,7 @@ def _distinct(cuts: Cuts, count: int) -> Cuts:
     steps = np.arange(len(cuts))
     spare = np.maximum.accumulate((cuts - steps).clip(0, count - steps[-1]))
     spare[0], spare[-1] = 0, count - steps[-1]
-    return spare + steps
+    return np.asarray(spare + steps)
 
 
 def _best_cuts(line: Line, k: int) -> Cuts:
@@ -126,7 +126,9 @@ def _possible(line: Line, k: int) -> tuple[Cuts, Cuts]:
     ruler, blocks_in_all = _Ruler(line), _FIRST_BLOCKS_PER_CLUSTER * k
     known, rounding = ruler.even_cuts(k), _ROUNDING * _whole_cost(line)
     while (highs - lows).mean() > _FEWEST_PLACES and _FEWEST_IN_A_BLOCK * blocks_in_all < count:
-        blocks = [ruler.blocks(*span, 1 / blocks_in_all) for span in zip(lows, highs, strict=True)]
+        blocks = [
+            ruler.blocks(low, high, 1 / blocks_in_all) for low, high in np.c_[lows, highs].tolist()
+        ]
         bounds, likely = _lower_bounds(line, blocks)
         known = min(known, _distinct(likely, count), key=lambda cuts: total_cost(line, cuts))
         limit = total_cost(line, known) + rounding

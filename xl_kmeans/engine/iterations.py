@@ -11,7 +11,7 @@ from xl_kmeans.engine.compiled import Floats, copy_table, helper, kernel, signed
 from xl_kmeans.engine.crew import Board, await_round, claim, close_round, finish_chunk, open_round
 from xl_kmeans.engine.distance import row_cost
 from xl_kmeans.engine.lanes import LANES
-from xl_kmeans.engine.screen import Screen, screen_centres
+from xl_kmeans.engine.screen import PANEL, Screen, screen_centres
 
 
 class Job(NamedTuple):
@@ -43,13 +43,12 @@ def iterate(
     While there is room in stations, and nothing needs care, it first averages and goes on.
     """
     (k, columns), chunks = ledger.centres.shape, len(ledger.changes)
-    panels = (k + LANES - 1) // LANES
     scratch = Scratch(
         np.empty(len(job.values) // chunks + 1, np.uint32),
         np.zeros((columns, LANES)),
         np.zeros((4, LANES)),
-        np.empty((panels, columns + 2, LANES), np.float32),
-        np.empty((LANES, panels * LANES), np.float32),
+        np.empty(((k + PANEL - 1) // PANEL, columns + 1, PANEL), np.float32),
+        np.zeros((columns, LANES), np.float32),
     )
     current, measured, done = signed(0), 0, 0
     while current := await_round(board, current) if first else open_round(board):

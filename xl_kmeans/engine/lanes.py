@@ -84,18 +84,14 @@ def _extreme(comparison: str) -> Callable[..., Any]:
     return lambda builder, left, right: _choice(comparison)(builder, left, right, left, right)
 
 
-def _fold(combine: Callable[..., Any]) -> Callable[..., Any]:
-    """Combine the lanes pairwise, in the same order on every processor."""
-
-    def emit(builder: Any, vector: Any) -> Any:
-        half = LANES // 2
-        while half:
-            partners = _shuffle(builder, vector, [lane ^ half for lane in range(LANES)])
-            vector = combine(builder, vector, partners)
-            half //= 2
-        return builder.extract_element(vector, _LANE_INDEX(0))
-
-    return emit
+def _sum(builder: Any, vector: Any) -> Any:
+    """Add the lanes pairwise, in the same order on every processor."""
+    half = LANES // 2
+    while half:
+        partners = _shuffle(builder, vector, [lane ^ half for lane in range(LANES)])
+        vector = builder.fadd(vector, partners)
+        half //= 2
+    return builder.extract_element(vector, _LANE_INDEX(0))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, pointee: Any) -> Any:
@@ -129,7 +125,7 @@ def store_turned(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> 
     """Copy four columns of four rows into a tile, where they become four lanes of four rows."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        four = ir.VectorType(ir.DoubleType(), 4)
+        four = ir.VectorType(context.get_value_type(tile.dtype), 4)
 
         def at(kind: Any, array: Any, offset: Any) -> Any:
             data = context.make_array(kind)(context, builder, array).data
@@ -140,7 +136,7 @@ def store_turned(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> 
 
         target, first_lane, sources, first_column = values
         a, b, c, d = (
-            builder.load(at(rows.dtype, source, first_column), align=8)
+            builder.load(at(rows.dtype, source, first_column), align=4)
             for source in cgutils.unpack_tuple(builder, sources)
         )
         even = [mixed([a, b], 0, 4, 2, 6), mixed([c, d], 0, 4, 2, 6)]
@@ -151,9 +147,9 @@ def store_turned(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> 
         number = first_column.type
         for step, vector in enumerate(turned):
             line = builder.mul(builder.add(first_column, number(step)), number(LANES))
-            builder.store(vector, at(tile, target, builder.add(line, first_lane)), align=8)
+            builder.store(vector, at(tile, target, builder.add(line, first_lane)), align=4)
 
-    is_supported = tile.layout == rows.dtype.layout == "C"
+    is_supported = tile.layout == rows.dtype.layout == "C" and tile.dtype == rows.dtype.dtype
     return (types.void(tile, types.intp, rows, types.intp), generate) if is_supported else None
 
 
@@ -163,6 +159,16 @@ def lane_numbers(_typing: Any) -> Any:
         return ir.VectorType(ir.DoubleType(), LANES)(list(map(float, range(LANES))))
 
     return _LanesType(types.float64)(), generate
+
+
+@intrinsic
+def widened(_typing: Any, lanes: Any) -> Any:
+    """From single to double precision."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.fpext(values[0], ir.VectorType(ir.DoubleType(), LANES))
+
+    return _LanesType(types.float64)(lanes), generate
 
 
 @intrinsic
@@ -220,13 +226,8 @@ def larger(_typing: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def smallest(_typing: Any, lanes: Any) -> Any:
-    return _on_vectors(_fold(_extreme("<")), lanes, result=lanes.dtype)
-
-
-@intrinsic
 def total(_typing: Any, lanes: Any) -> Any:
-    return _on_vectors(_fold(ir.IRBuilder.fadd), lanes, result=lanes.dtype)
+    return _on_vectors(_sum, lanes, result=lanes.dtype)
 
 
 _WHOLE = ir.VectorType(ir.IntType(64), LANES)

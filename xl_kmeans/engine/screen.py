@@ -12,27 +12,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.compiled import Floats, Indices, helper, inlined
-from xl_kmeans.engine.distance import rank, row_cost
+from xl_kmeans.engine.distance import gather, rank, row_cost
 from xl_kmeans.engine.lanes import (
     LANES,
     Lanes,
     filled,
-    if_equal,
     larger,
     load,
     multiply_add,
-    smallest,
     square_root,
     store,
+    widened,
 )
 from xl_kmeans.engine.points import Points
 
 Singles = NDArray[np.float32]
 
+PANEL = 4
+
 # Squared lengths outside this range overflow or underflow single precision.
 _TINY, _HUGE = 1e-30, 1e30
 # Below this many columns times centres, the exact sum is as quick.
-_WORTHWHILE, _FEWEST_CENTRES = 64, 4
+_WORTHWHILE, _FEWEST_CENTRES = 40, 4
 
 
 class Screen(NamedTuple):
@@ -74,69 +75,51 @@ def _rounding(columns: int) -> float:
 
 @helper
 def screen_centres(centres: Floats, origin: Floats, panels: Singles) -> bool:
-    """Lay out the centres 16 to a panel, or return False if they are too large to screen.
+    """Lay out the centres four to a panel, or return False if they are too large to screen.
 
-    A panel has a row of -2c for each column, a row of |c|^2 and a row of the centres' numbers.
+    A panel has a row of -2c for each column, and then a row of |c|^2.
     """
     k, columns = centres.shape
-    for centre in range(len(panels) * LANES):
-        panel, lane = panels[centre // LANES], centre % LANES
-        length = 0.0
+    for centre in range(len(panels) * PANEL):
+        panel, place = panels[centre // PANEL], centre % PANEL
+        real = centres[min(centre, k - 1)]
         for column in range(columns):
-            offset = centres[centre, column] - origin[column] if centre < k else 0.0
-            panel[column, lane] = -2 * offset
-            length += offset * offset
+            panel[column, place] = -2 * (real[column] - origin[column])
+        length = row_cost(real, origin, False)
         if not length < _HUGE:
             return False
-        panel[columns, lane] = length * (1 - 2 * _rounding(columns)) if centre < k else np.inf
-        panel[columns + 1, lane] = centre
+        panel[columns, place] = length * (1 - 2 * _rounding(columns)) if centre < k else np.inf
     return True
 
 
 @helper
 def screen_batch(
-    rounded: Singles,
-    lengths: Floats,
-    rows: Indices,
-    panels: Singles,
-    scores: Singles,
-    found: Floats,
+    screen: Screen, rows: Indices, panels: Singles, tile: Singles, found: Floats
 ) -> Lanes:
     """Put the likely centre of up to 16 rows in found[0]; return lower bounds on their leads."""
-    last, columns = len(rows) - 1, rounded.shape[1]
-    for panel in range(len(panels)):
-        for at in range(0, len(rows), 4):
-            # Four rows keep eight registers busy, and share each load from the panel.
-            first, second = rounded[rows[at]], rounded[rows[min(at + 1, last)]]
-            third, fourth = rounded[rows[min(at + 2, last)]], rounded[rows[min(at + 3, last)]]
-            a = b = c = d = load(panels[panel], columns * LANES)
-            for column in range(columns):
-                centres = load(panels[panel], column * LANES)
-                a = multiply_add(centres, first[column], a)
-                b = multiply_add(centres, second[column], b)
-                c = multiply_add(centres, third[column], c)
-                d = multiply_add(centres, fourth[column], d)
-            store(scores[at], panel * LANES, a)
-            store(scores[at + 1], panel * LANES, b)
-            store(scores[at + 2], panel * LANES, c)
-            store(scores[at + 3], panel * LANES, d)
+    gather(screen.rows, rows, tile)
+    columns, far = len(tile), filled(np.float32(np.inf))
+    ranking = filled(np.float32(0)), far, far
+    for at in range(len(panels)):
+        # Four centres keep eight registers busy, and share each load from the tile.
+        panel = panels[at]
+        a, b = filled(panel[columns, 0]), filled(panel[columns, 1])
+        c, d = filled(panel[columns, 2]), filled(panel[columns, 3])
+        for column in range(columns):
+            values = load(tile, column * LANES)
+            a = multiply_add(values, panel[column, 0], a)
+            b = multiply_add(values, panel[column, 1], b)
+            c = multiply_add(values, panel[column, 2], c)
+            d = multiply_add(values, panel[column, 3], d)
+        first = at * PANEL
+        ranking = rank(
+            rank(rank(rank(ranking, first, a), first + 1, b), first + 2, c), first + 3, d
+        )
+    store(found, 0, widened(ranking[0]))
     for at in range(len(rows)):
-        found[0, at], found[1, at], found[2, at] = _lowest_two(scores[at], panels)
-        found[3, at] = lengths[rows[at]]
+        found[1, at] = screen.lengths[rows[at]]
     # Scores already understate |c|^2 by 2g. For the winner, |c|^2 <= 2 |x|^2 + 2 |x - c|^2.
-    error, length = _rounding(columns), load(found[3], 0)
-    near = (load(found[1], 0) + length * (1 + 9 * error) + _TINY) * (1 / (1 - 8 * error))
-    far = load(found[2], 0) + length * (1 - error) - _TINY
-    return square_root(larger(far, 0.0)) - square_root(near)
-
-
-@inlined
-def _lowest_two(scores: Singles, panels: Singles) -> tuple[float, float, float]:
-    numbers_at = (panels.shape[1] - 1) * LANES
-    ranking = load(panels[0], numbers_at), load(scores, 0), filled(np.float32(np.inf))
-    for panel in range(1, len(panels)):
-        ranking = rank(ranking, load(panels[panel], numbers_at), load(scores, panel * LANES))
-    labels, lowest, second = ranking
-    best = smallest(lowest)
-    winner = smallest(if_equal(lowest, best, labels, np.inf))
-    return winner, best, smallest(if_equal(labels, winner, second, lowest))
+    error, length = _rounding(columns), load(found[1], 0)
+    near = (widened(ranking[1]) + length * (1 + 9 * error) + _TINY) * (1 / (1 - 8 * error))
+    second = widened(ranking[2]) + length * (1 - error) - _TINY
+    return square_root(larger(second, 0.0)) - square_root(near)

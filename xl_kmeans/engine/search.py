@@ -141,7 +141,7 @@ def _budget(points: Points, k: int) -> float:
     """For each chain. More clusters can be wrong in more ways, and wide rows settle sooner."""
     rows, columns = points.values.shape
     passes = min(160, max(80, 16 * k)) / (1 + columns / 200)
-    return 1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8)
+    return float(1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8))
 
 
 def _race(points: Points, run: Run, starts: list[Floats]) -> tuple[Run, Run]:

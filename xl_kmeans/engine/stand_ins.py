@@ -17,7 +17,7 @@ def _chances(points: Points, run: Run, size: int) -> Floats:
     """Far rows and rows of small clusters are drawn more often, up to always, so none is missed."""
     weights, k = points.weights, len(run.centres)
     evenly = 1 / (k * np.bincount(run.labels, weights)) + 1 / weights.sum()
-    chances = evenly.take(run.labels)
+    chances: Floats = evenly.take(run.labels)
     chances += run.costs / run.total
     chances *= weights * (size / 3)
     return np.minimum(1, chances, out=chances)

@@ -11,6 +11,7 @@ from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import MOST_BARS, Axis, Bars, Scatter, hidden_points, marker
 from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.layout import LEFT
+from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.addresses import Area, cell_address
 
 _TOP, _CHART_ROWS, _CHART_COLUMNS, _WIDTH = 3, 15, 5, 14
@@ -43,7 +44,7 @@ def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
             style = theme.figures(shown.code)
         elif name in tuning.varied:
             values = [run.spoken(name) for run in tuning.runs]
-            page.set_width(place, max(_WIDTH, *(theme.text_width(str(v)) + 2 for v in values)))
+            page.set_width(place, max(_WIDTH, *(text_width(str(v)) + 2 for v in values)))
         columns.append(
             (_HEADERS.get(name, name), [None if each == "" else each for each in values], style)
         )

@@ -66,7 +66,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
         found = [column for name in settings.columns for column in table.find(name, "columns")]
         columns = list(dict.fromkeys(found))
     words = (pair for pair in enumerate(columns) if is_category(table, pair[1]))
-    categories = {at: categories_of(table, column) for at, column in words}
+    categories = {at: categories_of(table, column) for at, column in words} if table.mixed else {}
     _require_size(len(table), len(columns) + sum(len(each) - 1 for each in categories.values()))
     values = column_values(table, columns, categories)
     if not math.isfinite(table.magnitude):
@@ -150,7 +150,7 @@ def column_values(
     is_everything = list(columns) == list(range(len(table.names)))
     values = table.numbers if is_everything else table.numbers.take(columns, axis=1)
     categories = categories or {}
-    for at, column in enumerate(columns):
+    for at, column in enumerate(columns if table.mixed or categories else ()):
         if column in table.mixed:
             _require_readable(table, column, is_words=at in categories)
         if at in categories:
@@ -205,7 +205,9 @@ def _require_readable(table: Table, column: int, is_words: bool) -> None:
 def _default_columns(
     table: Table, taken: list[int | None], gaps_drop_rows: bool, notes: list[str]
 ) -> list[int]:
-    roles = {at: role for at, role in enumerate(column_roles(table)) if at not in taken}
+    roles = dict(enumerate(column_roles(table)))
+    for column in taken:
+        roles.pop(-1 if column is None else column, None)
 
     def having(*wanted: Role) -> list[int]:
         return [column for column, role in roles.items() if role in wanted]
@@ -226,7 +228,8 @@ def _default_columns(
         raise InputError(
             f"There are no numbers to cluster. The columns are {described(list(roles))}.{advice}"
         )
-    if others := sorted(roles.keys() - set(columns)):
+    if len(columns) < len(roles):
+        others = sorted(roles.keys() - set(columns))
         notes.append(f"Carried along, but not used for distance: {described(others)}.")
     return columns
 

@@ -78,10 +78,10 @@ def column_roles(table: Table) -> list[Role]:
     surely_measure = (
         (top > np.floor(top)).any(axis=0) & ~differ_by_rounding(*extremes) & (table.gaps == 0)
     )
-    roles = [
-        Role.MEASURE if clear and column not in table.mixed else _role(table, column)
-        for column, clear in enumerate(surely_measure.tolist())
-    ]
+    surely_measure[list(table.mixed)] = False
+    roles = [Role.MEASURE] * len(table.names)
+    for column in np.flatnonzero(~surely_measure).tolist():
+        roles[column] = _role(table, column)
     headers = table.names if table.has_header else []
     for column, name in enumerate(headers):
         if roles[column] in (Role.MEASURE, Role.COUNTER) and _DATE_HEADER.fullmatch(_words(name)):
