@@ -7,6 +7,7 @@ end the process after a fork (GNU OpenMP) or when two fits overlap (its work que
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
 from math import inf
@@ -19,9 +20,12 @@ Result = TypeVar("Result")
 _WORK_PER_THREAD = 800_000
 
 
+_allowed: ContextVar[int | None] = ContextVar("threads allowed", default=None)
+
+
 def thread_limit() -> int:
-    """Every available core, unless NUMBA_NUM_THREADS says otherwise."""
-    return int(os.environ.get("NUMBA_NUM_THREADS") or _cores())
+    """Every available core, unless NUMBA_NUM_THREADS says otherwise. A shared task has its part."""
+    return _allowed.get() or int(os.environ.get("NUMBA_NUM_THREADS") or _cores())
 
 
 @cache
@@ -52,11 +56,20 @@ def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -
     if threads <= 1 or (threads := min(threads, thread_limit())) <= 1:
         return [task(0, pieces, *arguments)]
     own, *shared = pairwise(pieces * thread // threads for thread in range(threads + 1))
-    offers = [offer(task, *run, *arguments) for run in shared]
-    results = [task(*own, *arguments)]
+    each = thread_limit() // threads
+
+    def within_its_part(run: tuple[int, int]) -> Any:
+        token = _allowed.set(each)
+        try:
+            return task(*run, *arguments)
+        finally:
+            _allowed.reset(token)
+
+    offers = [offer(within_its_part, run) for run in shared]
+    results = [within_its_part(own)]
     for run, offered in zip(shared, offers, strict=True):
         # Taking back what no thread has started means that a busy pool can never block us.
-        results.append(task(*run, *arguments) if offered.cancel() else offered.result())
+        results.append(within_its_part(run) if offered.cancel() else offered.result())
     return results
 
 

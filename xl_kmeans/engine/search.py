@@ -22,15 +22,15 @@ from xl_kmeans.threads import shared_map
 _CHAINS = 2
 # The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
 _CALL_WORK = 500_000
-# On all the rows, an ending gets so many iterations before the best alone goes on.
-_TRIAL_ITERATIONS, _RACE_PASSES = 300, 300
-_MOST_FINALISTS = 6
+_RACE_PASSES, _SAME_TOTAL = 300, 1 + 2e-6
+_TRY_ITERATIONS = 100
+_PLAIN_TRIES, _MOST_FINALISTS = 8, 12
 _UNANIMOUS_ENDINGS = 3
 _SMALLEST_SAMPLE, _MOST_SEEDED = 5_000, 20_000
 # In more columns a patch is too coarse, and for fewer clusters a sample is close enough.
 _WIDEST_FOR_PATCHES, _FEWEST_FOR_PATCHES = 8, 5
-# With more rows, no single one pulls its centre enough for Hartigan's moves to gain.
-_MOST_ROWS_MOVED = 150_000
+# For each cluster and column. With more, no row pulls its centre enough for its move to gain.
+_MOST_ROWS_MOVED = 800
 # With fewer rows or more columns, the search costs less than finding out that it is not needed.
 _FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
@@ -121,19 +121,20 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
         if has_patches and drawn is not points:
             searched = patches(points, drawn)
         searched.tiled  # noqa: B018 (built once here, not by each thread)
-        chain = partial(_run_chain, searched, run.centres, seed, budget)
+        tries = 0 if drawn is points else min(k // 2, _PLAIN_TRIES)
+        chain = partial(_run_chain, searched, run.centres, tries, seed, budget)
         outcomes = [each for own in shared_map(chain, range(_CHAINS)) for each in own]
 
     # A stand-in, or another metric, cannot tell close endings apart; all the rows can.
-    finalists = _finalists(outcomes, 1 if searched is points else _MOST_FINALISTS)
-    best, second = _race(points, run, [each.trail[-1] for each in finalists])
+    finalists = _finalists(outcomes, 1 if searched is points else min(k + 1, _MOST_FINALISTS))
+    best, rival = _race(points, run, [each.trail[-1] for each in finalists])
     if not is_squared:
         swapped = _plain_swaps(drawn, best.centres, stream, 6 * budget)
         best = better(best, lloyd(points, swapped, SETTLED))
-    elif searched is not points and len(finalists) > 1 and rows <= _MOST_ROWS_MOVED:
+    elif rival and searched is not points and rows <= _MOST_ROWS_MOVED * k * columns:
         points.tiled  # noqa: B018
-        for centres in shared_map(partial(moved_rows, points), (best.centres, second.centres)):
-            best = better(best, lloyd(points, centres, _TRIAL_ITERATIONS))
+        for centres in shared_map(partial(moved_rows, points), (best.centres, rival.centres)):
+            best = better(best, lloyd(points, centres, _trial_iterations(k)))
     return best, outcomes[0].trail
 
 
@@ -144,20 +145,29 @@ def _budget(points: Points, k: int) -> float:
     return float(1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8))
 
 
-def _race(points: Points, run: Run, starts: list[Floats]) -> tuple[Run, Run]:
-    """The best two of a run and those from some starts, for as long as their budget lasts."""
+def _trial_iterations(k: int) -> int:
+    """An ending gets so many before the best alone goes on. More clusters creep for longer."""
+    return min(300, 15 * k)
+
+
+def _race(points: Points, run: Run, starts: list[Floats]) -> tuple[Run, Run | None]:
+    """The best of a run and those from some starts; and the next best, unless they agree."""
     (rows, columns), k = points.values.shape, len(run.centres)
-    best, second, budget = run, run, _RACE_PASSES * rows * (k - 1) * (columns + 8)
+    best, rival, totals = run, run, [run.total]
+    budget = _RACE_PASSES * rows * k * (columns + 8)
     for number, start in enumerate(starts, 1):
         announce("Searching for a better clustering", number / (len(starts) + 1))
-        trial = lloyd(points, start, _TRIAL_ITERATIONS)
+        trial = lloyd(points, start, _trial_iterations(k))
         if better(best, trial) is trial:
-            best, second = trial, best
-        elif second is best or trial.total < second.total:
-            second = trial
+            best, rival = trial, best
+        elif rival is best or trial.total < rival.total:
+            rival = trial
+        totals.append(trial.total)
+        if sum(total <= best.total * _SAME_TOTAL for total in totals) >= _UNANIMOUS_ENDINGS:
+            return best, None
         if (budget := budget - trial.work) < 0:
             break
-    return best, second
+    return best, rival if len(starts) > 1 else None
 
 
 def _clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
@@ -173,20 +183,27 @@ def _clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
 
 
 def _run_chain(
-    points: Points, start: Floats, seed: int, budget: float, chain: int
+    points: Points, start: Floats, tries: int, seed: int, budget: float, chain: int
 ) -> list[Outcome]:
     """It swaps until that stops paying, and starts afresh while its budget lasts.
 
     Where the clusters are plain, every start has the same ending, and the chain stops early.
+    Swaps cannot rearrange all the clusters at once, so it may begin at the best of some tries.
     """
-    k, outcomes = len(start), list[Outcome]()
-    stream, spent = new_stream(seed, branch=2 + chain), 0.0
+    k, stream = len(start), new_stream(seed, branch=2 + chain)
+    fresh = partial(starting_centres, points, k, Start.KMEANS_PLUS_PLUS, stream)
+    runs = (lloyd(points, fresh(), _TRY_ITERATIONS) for _ in range(tries))
+    tried = [Outcome(run.total, [run.centres], run.work) for run in runs]
+    if tried:
+        start = min(tried, key=lambda each: each.sse).trail[0]
+    elif chain:
+        start = fresh()
+    outcomes, spent = list[Outcome](), 0.0
     while spent < budget and not _are_unanimous(outcomes):
-        if chain or spent:
-            start = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
+        start = fresh() if spent else start
         outcomes.append(swap_search(points, start, stream, budget - spent, patience=5 * k))
         spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
-    return outcomes
+    return outcomes if _are_unanimous(outcomes) else outcomes + tried
 
 
 def _are_unanimous(outcomes: list[Outcome]) -> bool:

@@ -1,8 +1,9 @@
 """What the measures are computed from."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xl_kmeans.analysis.choosing import refits
 from xl_kmeans.analysis.choosing.refits import QuickFit
@@ -25,7 +26,7 @@ class Partition(NamedTuple):
     """The sum of squares with one cluster."""
 
     @classmethod
-    def of(cls, sample: Sample, given: Indices) -> "Partition":
+    def of(cls, sample: Sample, given: NDArray[Any]) -> "Partition":
         """The given labels may skip numbers."""
         _, firsts, members = np.unique(given, return_index=True, return_inverse=True)
         points, labels = sample.points, members.astype(np.uint32)

@@ -17,7 +17,7 @@ def warm_up() -> None:
     random = np.random.default_rng(0)
     # One column, many rows and many columns each have kernels of their own.
     for shape in ((50, 1), (50, 2), (20_000, 3), (3_000, 100)):
-        for metric in ("euclidean", "manhattan"):
+        for metric in ("euclidean", "manhattan", "cosine")[: 2 + (shape[1] > 1)]:
             xk.kmeans(random.normal(size=shape), 8, metric=metric, max_iter=3)
     xk.fuzzy(random.normal(size=(50, 2)), 2).memberships  # noqa: B018
     xk.som(random.normal(size=(50, 2)), training="online", epochs=1)
