@@ -1,6 +1,6 @@
 """What the measures are computed from."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ class Partition(NamedTuple):
     """The sum of squares with one cluster."""
 
     @classmethod
-    def of(cls, sample: Sample, given: NDArray[Any]) -> "Partition":
+    def of(cls, sample: Sample, given: NDArray[np.integer]) -> "Partition":
         """The given labels may skip numbers."""
         _, firsts, members = np.unique(given, return_index=True, return_inverse=True)
         points, labels = sample.points, members.astype(np.uint32)
