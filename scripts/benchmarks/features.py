@@ -42,7 +42,7 @@ def _seconds(*arguments: str | Path) -> np.ndarray:
     command = [sys.executable, "-m", "benchmarks.one_feature", *arguments]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     small, large = json.loads(
-        subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL)
+        subprocess.run(command, env=environment, capture_output=True, check=True).stdout
     )
     return np.array([small[0], min(small[1:]), min(large)])
 

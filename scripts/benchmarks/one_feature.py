@@ -108,10 +108,10 @@ def peer(name: str, interface: str, given: Given, book: Any) -> object:
     if interface == "formula":
         return [[label] for label in solve(_frame(given)).tolist()]
     if interface == "macro":
-        sheet, width = book.sheets["Data"], len(given.cells[0])
-        cells = sheet.range((1, 1), (len(given.cells), width)).raw_value
+        sheet, last = book.sheets["Data"], len(given.cells)
+        cells = sheet.range(f"A1:{chr(64 + len(given.cells[0]))}{last}").raw_value
         labels = [[label] for label in solve(_frame(given._replace(cells=cells))).tolist()]
-        sheet.range((2, width + 2), (len(labels) + 1, width + 2)).raw_value = labels
+        sheet.range(f"J2:J{len(labels) + 1}").raw_value = labels
         return labels
     import xlsxwriter
     from python_calamine import CalamineWorkbook

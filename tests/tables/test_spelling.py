@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 import xl_kmeans as xk
 from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.spelling import USUAL, read_text
 
 
 def numbers(*cells):
@@ -78,3 +81,60 @@ def test_an_ambiguous_number_is_not_guessed(cells):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_any_float_reads_back_exactly(value):
     assert numbers(repr(value), "0.5")[0] == value
+
+
+PIECES = [
+    *[
+        "na",
+        "N/A",
+        "n.a.",
+        "NaN",
+        "None",
+        "missing",
+        "TRUE",
+        "false",
+        "inf",
+        "Infinity",
+        "US$",
+        "A$",
+        "R$",
+        "usd",
+        "EUR",
+        "kr.",
+        "zł",
+        "Kč",
+    ],
+    *[
+        "Jan",
+        "march",
+        "May",
+        "1",
+        "12",
+        "2024",
+        "١٢",
+        "-",
+        "/",
+        ".",
+        ",",
+        ":",
+        "T",
+        "e",
+        "%",
+        "(",
+        ")",
+        "x",
+        "Zoë",
+    ],
+    *" \xa0\u200b\ufeff\n\u2212",
+]
+
+
+def test_the_quick_look_at_words_and_dates_agrees_with_the_close_one():
+    random, seen = np.random.default_rng(0), Counter()
+    texts = ("".join(random.choice(PIECES, random.integers(1, 6))) for _ in range(20_000))
+    for text in [*texts, "Jan 5, 2024", "May\xa05 2024", "2024-01-31", "1/2/24 10:30", "USD 5"]:
+        for kind, pattern in USUAL.items():
+            if pattern.fullmatch(text):
+                assert read_text(text).kind == kind, text
+                seen[kind] += 1
+    assert seen.keys() == USUAL.keys()

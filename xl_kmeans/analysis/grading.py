@@ -32,6 +32,8 @@ _MARGIN_OF_RANGE = 0.05
 _FENCE = 1.5
 # Each removal solves the problem afresh. This bounds removals times distinct marks times grades.
 _MOST_REMOVAL_WORK = 50_000_000
+# Where not all can be tried, neighbours among so many marks would show much the same.
+_MOST_SAMPLED_REMOVALS = 100
 
 
 class Band(NamedTuple):
@@ -178,7 +180,8 @@ class Grading:
     def _removals(self) -> Positions:
         marks = len(self._points)
         most = max(2, _MOST_REMOVAL_WORK // (marks * len(self.scheme.grades)))
-        return np.linspace(0, marks - 1, min(marks, most)).round().astype(np.intp)
+        count = marks if most >= marks else min(most, _MOST_SAMPLED_REMOVALS)
+        return np.linspace(0, marks - 1, count).round().astype(np.intp)
 
     def _by_row(self, by_mark: list[str]) -> list[str]:
         places = self.space.by_row(np.arange(len(by_mark)), -1)

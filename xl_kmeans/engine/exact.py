@@ -22,7 +22,7 @@ from xl_kmeans.threads import shared_map
 _DROWNING = 1e3
 _FIRST_BLOCKS_PER_CLUSTER, _REFINEMENT = 32, 4
 # Below these, trying every place is quicker than one more round of bounds.
-_FEWEST_PLACES, _FEWEST_IN_A_BLOCK = 1_000, 4
+_FEWEST_PLACES, _FEWEST_IN_A_BLOCK = 3_000, 4
 _ROUNDING = 1e-11
 
 

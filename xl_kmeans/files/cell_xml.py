@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
@@ -17,6 +18,7 @@ from xl_kmeans.tables.cells import Kind, kind_of, serial_number
 
 _CELLS_AT_A_TIME = 100_000
 _LONGEST_TEXT = 32_767
+_HARMLESS = re.compile(r"[A-Za-z0-9 .,:/@()-]*")
 _DAYS_FROM_1900_TO_1904 = 1_462
 # The newer errors, such as #SPILL!, need parts of their own, so they are written as text.
 _PLAIN_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"}
@@ -95,7 +97,13 @@ def _fill(cells: NDArray[Any], rows: NDArray[Any], strip: Strip, encoding: Encod
         cells[:, 3] = _numbers(values)
         cells[~np.isfinite(values)] = ""
     else:
-        cells[:, 3] = [_content(value, encoding) for value in values]
+        # Each text is encoded once. Other values are not, since 1, 1.0 and True are equal keys.
+        texts = dict.fromkeys(value for value in values if type(value) is str)
+        known = {text: _text_content(text, encoding) for text in texts} | {None: "/>"}
+        cells[:, 3] = [
+            known[value] if value is None or type(value) is str else _content(value, encoding)
+            for value in values
+        ]
 
 
 def _numbers(values: NDArray[Any]) -> list[str]:
@@ -136,9 +144,18 @@ def cell_content(value: Any, encoding: Encoding, formula: str | None = None) -> 
         return f' t="e">{formula}<v>{value}</v></c>'
     if kind in (Kind.BLANK, Kind.UNSTORED) or (kind == Kind.NUMBER and math.isnan(value)):
         return f">{formula}</c>" if formula else "/>"
-    text = escape(escape_controls(str(value)[:_LONGEST_TEXT]))
     if is_result:
-        return f' t="str">{formula}<v>{text}</v></c>'
+        return f' t="str">{formula}<v>{_escaped(str(value))}</v></c>'
+    return _text_content(str(value), encoding)
+
+
+def _escaped(text: str) -> str:
+    text = text[:_LONGEST_TEXT]
+    return text if _HARMLESS.fullmatch(text) else escape(escape_controls(text))
+
+
+def _text_content(value: str, encoding: Encoding) -> str:
+    text = _escaped(value)
     if encoding.strings is not None:
         return f' t="s"><v>{encoding.strings.setdefault(text, len(encoding.strings))}</v></c>'
     return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

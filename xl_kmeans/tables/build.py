@@ -246,6 +246,6 @@ def row_names(table: Table) -> tuple[str, Cells] | None:
 
 
 def _objects(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
-    cells = np.fromiter(values, object, len(values))
+    cells = np.array(values.to_numpy(object))
     cells[np.asarray(values.isna())] = None
     return cells

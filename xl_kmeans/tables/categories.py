@@ -45,15 +45,19 @@ def categories_of(table: Table, column: int) -> list[str]:
 def category_codes(table: Table, column: int, categories: list[str]) -> Floats:
     """Each row's place among the categories, or NaN where it has none."""
     codes = {word.casefold(): float(at) for at, word in enumerate(categories)} | {"": np.nan}
-    return np.array([codes.get(word.casefold(), UNSEEN) for word in words_of(table, column, codes)])
+    words = words_of(table, column, codes)
+    by_spelling = {word: codes.get(word.casefold(), UNSEEN) for word in set(words)}
+    return np.fromiter(map(by_spelling.__getitem__, words), np.float64, len(words))
 
 
 def words_of(table: Table, column: int, known: Container[str] = ()) -> list[str]:
     """Each cell as tidy text, with "" for a gap."""
     mixed, kinds = table.mixed.get(column), table.kinds(column)
     cells = mixed.cells.tolist() if mixed else table.numbers[:, column].tolist()
-    tidied = {cell: tidy_name(cell) for cell in set(map(_hashable, cells))}
-    words = [tidied[_hashable(cell)] for cell in cells]
+    if not set(map(type, cells)) <= {str, float}:
+        cells = list(map(_hashable, cells))
+    tidied = {cell: tidy_name(cell) for cell in set(cells)}
+    words = list(map(tidied.__getitem__, cells))
     present = set(map(str.casefold, tidied.values()))
     # "None" is a fine answer to "Car?".
     values = {"none", *(mark for mark, others in _COMPANIONS.items() if others & present)}

@@ -1,19 +1,20 @@
 """A rectangle of raw cells, with the kind and the number of each worked out once."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, count
 from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, kind_of
+from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, kind_of
 from xl_kmeans.tables.looks import Looks
-from xl_kmeans.tables.spelling import PLAIN, Spelling, read_text
+from xl_kmeans.tables.spelling import PLAIN, USUAL, Spelling, read_text
 
 _CELLS_AT_A_TIME = 4_096
 _NOT_FLOAT = 128
@@ -122,7 +123,7 @@ def _classify(cells: Cells, kinds: Codes, numbers: Floats, spellings: Codes) -> 
 
     at = np.flatnonzero(kinds == Kind.TEXT)
     texts = np.fromiter(map(str, cells[at]), object, len(at))
-    is_plain = np.fromiter(map(bool, map(PLAIN.fullmatch, texts)), bool, len(at))
+    is_plain = _matching(PLAIN, texts)
     plain = at[is_plain]
     kinds[plain], numbers[plain] = Kind.NUMBER, texts[is_plain].astype(np.float64)
     points = bytes(map(methodcaller("count", "."), texts[is_plain]))
@@ -130,11 +131,26 @@ def _classify(cells: Cells, kinds: Codes, numbers: Floats, spellings: Codes) -> 
 
     others, texts = at[~is_plain], texts[~is_plain]
     if len(others):
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        readings = np.array([read_text(text)[:3] for text in places])
+        places = dict(zip(dict.fromkeys(texts), count(), strict=False))
+        readings = _readings(np.fromiter(places, object, len(places)))
         chosen = readings[np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))]
         kinds[others], spellings[others], numbers[others] = chosen.T
 
     infinite = np.isinf(numbers)
     kinds[infinite], numbers[infinite] = Kind.ERROR, np.nan
     spellings[is_other & (spellings == Spelling.NEUTRAL)] = Spelling.UNMARKED
+
+
+def _matching(pattern: re.Pattern[str], texts: Cells) -> Mask:
+    return np.fromiter(map(bool, map(pattern.fullmatch, texts)), bool, len(texts))
+
+
+def _readings(texts: Cells) -> Floats:
+    """The kind, the spelling and the number of each."""
+    readings, unread = np.empty((len(texts), 3)), np.arange(len(texts))
+    for kind, pattern in USUAL.items():
+        is_usual = _matching(pattern, texts[unread])
+        readings[unread[is_usual]], unread = (kind, Spelling.NEUTRAL, np.nan), unread[~is_usual]
+    if len(unread):
+        readings[unread] = [read_text(text)[:3] for text in texts[unread]]
+    return readings

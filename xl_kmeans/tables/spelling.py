@@ -5,7 +5,7 @@ import re
 from typing import Final, NamedTuple
 
 from xl_kmeans.tables.cells import Kind
-from xl_kmeans.tables.text_dates import DATE
+from xl_kmeans.tables.text_dates import DATE, MONTH
 
 
 class Spelling:
@@ -65,6 +65,14 @@ _LOOKALIKES = str.maketrans(
     "   ---'..,,%",
     "\u200b\u200e\u200f\ufeff",
 )
+# The usual forms of words and of dates, which need no closer look either.
+_KEYWORDS = "|".join(map(re.escape, [*sorted(_MISSING), "true", "false", "inf", "infinity"]))
+USUAL = {
+    Kind.TEXT: re.compile(
+        rf"(?!(?:{_KEYWORDS})\s*\Z|{_CURRENCY}|{MONTH}\s\d)[^\W\d_][^\u200b-\u200f\ufeff]*", re.I
+    ),
+    Kind.DATE: re.compile(r"[0-9]{1,4}([-/])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:.]{1,20})?"),
+}
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _LONGEST_NUMBER = 400
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,9 @@ _STATISTICS: dict[str, list[Any]] = {
 _SURE = r"sub-? ?totals?|grand total|sous-total|zwischensumme|points possible"
 _SURE += r"|(?:max\.?|maximum|full|possible) (?:marks?|points|scores?)|^(?:marks )?out of"
 _PERIOD = r"q[1-4]|h[12]|quarter|year|fy|ytd|annual"
-_LABEL = re.compile(rf"\b(?:{'|'.join(_STATISTICS)}|{_PERIOD}|{_SURE})\b", re.I)
+# For text in lower case. Ignoring case would make the search several times as slow, and so
+# would trying every word on the ends of words and on codes.
+_LABEL = re.compile(rf"\b(?=[^\W\d](?!\d\d))(?:{'|'.join(_STATISTICS)}|{_PERIOD}|{_SURE})\b")
 _LONGEST_LABEL = 60
 
 
@@ -80,8 +83,11 @@ def find_labels(cells: Cells, kinds: Codes) -> Labels:
     for column in range(cells.shape[1]):
         rows = np.flatnonzero(kinds[:, column] == Kind.TEXT)
         texts = list(map(str, cells[rows, column]))
-        short = (text for text in set(texts) if len(text) <= _LONGEST_LABEL)
-        uses: dict[str, list[int]] = {text: [] for text in filter(_LABEL.search, short)}
+        short = [text for text in set(texts) if len(text) <= _LONGEST_LABEL]
+        labels = compress(short, map(_LABEL.search, map(str.lower, short)))
+        uses: dict[str, list[int]] = {text: [] for text in labels}
+        if not uses:
+            continue
         for at in np.flatnonzero(np.fromiter(map(uses.__contains__, texts), bool, len(texts))):
             uses[texts[at]].append(rows[at])
         for text, used in uses.items():
