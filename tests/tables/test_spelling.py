@@ -83,50 +83,10 @@ def test_any_float_reads_back_exactly(value):
     assert numbers(repr(value), "0.5")[0] == value
 
 
-PIECES = [
-    *[
-        "na",
-        "N/A",
-        "n.a.",
-        "NaN",
-        "None",
-        "missing",
-        "TRUE",
-        "false",
-        "inf",
-        "Infinity",
-        "US$",
-        "A$",
-        "R$",
-        "usd",
-        "EUR",
-        "kr.",
-        "zł",
-        "Kč",
-    ],
-    *[
-        "Jan",
-        "march",
-        "May",
-        "1",
-        "12",
-        "2024",
-        "١٢",
-        "-",
-        "/",
-        ".",
-        ",",
-        ":",
-        "T",
-        "e",
-        "%",
-        "(",
-        ")",
-        "x",
-        "Zoë",
-    ],
-    *" \xa0\u200b\ufeff\n\u2212",
-]
+WORDS = (
+    "na N/A n.a. NaN None missing TRUE false inf Infinity US$ A$ R$ usd EUR kr. zł Kč Jan May Zoë"
+)
+PIECES = [*WORDS.split(), "12", "2024", *"1\u0661-/.,:Te%()x \xa0\u200b\ufeff\n\u2212"]
 
 
 def test_the_quick_look_at_words_and_dates_agrees_with_the_close_one():

@@ -1,5 +1,7 @@
 """The commands."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -208,6 +210,10 @@ def demo(target: Output = None, force: Force = False, as_json: Json = False) -> 
 
 
 def main() -> None:
+    # Searching the libraries' objects for garbage, as they load and again at the exit, would take
+    # a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A column's name may hold characters that an old console cannot show.
         sys.stdout.reconfigure(errors="replace")
