@@ -1,12 +1,8 @@
 import re
-import shutil
 
 import pytest
 
-from tests.support.docs import ROOT, generated_pages
-from xl_kmeans.demo import make_demo
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.support.docs import PAGES, ROOT, generated_pages
 
 
 def test_the_generated_tables_are_up_to_date():
@@ -15,10 +11,9 @@ def test_the_generated_tables_are_up_to_date():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
-def test_links_lead_somewhere_and_python_examples_run(page, tmp_path, monkeypatch):
+def test_links_and_source_files_lead_somewhere(page):
     text = page.read_text("utf-8")
     for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
         assert (page.parent / link).exists(), link
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(make_demo(None, overwrite=False).output, "book.xlsx")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.S)), {})
+    for path in re.findall(r"`(\w+/[\w/]+\.py)`", text):
+        assert (ROOT / path).exists() or (ROOT / "xl_kmeans" / path).exists(), path

@@ -9,17 +9,17 @@ MODEL = "Cluster model"
 
 
 class Report(StrEnum):
-    """A sheet of figures about the data, which must not be taken for the data."""
+    """A sheet of figures about the data, which must not be taken for the data. In tab order."""
 
     CHOICE = "Choose k"
-    COMPARISON = "Class comparison"
     CUTOFFS = "Grade cut-offs"
-    MEMBERSHIPS = "Fuzzy memberships"
-    MOVES = "Who moved"
     SCORES = "Cluster scores"
-    THEMES = "Text themes"
     TRUST = "Trust checks"
     TUNING = "Cluster tuning"
+    MOVES = "Who moved"
+    THEMES = "Text themes"
+    MEMBERSHIPS = "Fuzzy memberships"
+    COMPARISON = "Class comparison"
 
 
 class Listing(StrEnum):

@@ -11,9 +11,9 @@ from xl_kmeans.draft import Button, Draft, Formula, Page, Style
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
 from xl_kmeans.report import theme
-from xl_kmeans.report.animation import write_animation
-from xl_kmeans.report.recipe import Origin
-from xl_kmeans.report.reel import Reel
+from xl_kmeans.report.sheets.animation.recipe import Origin
+from xl_kmeans.report.sheets.animation.reel import Reel
+from xl_kmeans.report.sheets.animation.sheet import write_animation
 from xl_kmeans.tables.addresses import Area
 
 INPUT = replace(theme.BODY, fill=theme.HIGHLIGHT, align="center", bold=True)

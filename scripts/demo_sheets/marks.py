@@ -20,7 +20,7 @@ from xl_kmeans.calc.book import Place
 from xl_kmeans.draft import Button, Draft, Page
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.reel import Reel, drawn_if
+from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if
 from xl_kmeans.tables.addresses import Area, cell_address
 
 _SHEET = "Exam marks"

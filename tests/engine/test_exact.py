@@ -81,7 +81,7 @@ def test_the_bounds_never_rule_out_the_best_cuts(seed, metric, monkeypatch):
         return xk.kmeans(values, k, metric=metric, weights=weights)._solution.answer.total
 
     found = total()
-    monkeypatch.setattr("xl_kmeans.engine.exact._FEWEST_PLACES", np.inf)
+    monkeypatch.setattr("xl_kmeans.engine.search.exact._FEWEST_PLACES", np.inf)
     assert found == pytest.approx(total(), rel=1e-10)
 
 

@@ -16,7 +16,7 @@ from tests.support.shared import (
     labelled_set,
     needs_shared,
 )
-from xl_kmeans.engine.separation import is_clear_cut
+from xl_kmeans.engine.search.separation import is_clear_cut
 
 small_tables = st.lists(
     st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=3, max_size=7, unique=True
@@ -122,5 +122,5 @@ def test_finds_every_true_cluster(name):
 def test_the_search_is_cut_short_only_where_it_could_find_nothing(values, k, is_clear, monkeypatch):
     fit = xk.kmeans(values, k, scale="none")
     assert is_clear_cut(fit.space.points, fit._solution.answer) == is_clear
-    monkeypatch.setattr("xl_kmeans.engine.search._clear_ending", lambda *_: [])
+    monkeypatch.setattr("xl_kmeans.engine.search.solution._clear_ending", lambda *_: [])
     assert (xk.kmeans(values, k, scale="none").labels == fit.labels).all()

@@ -25,7 +25,7 @@ from xl_kmeans.excel.addin.launch import Launch
 from xl_kmeans.excel.addin.sources import DEMO
 from xl_kmeans.excel.addin.vba_text import constant_function, text_of_function
 from xl_kmeans.functions import FUNCTIONS
-from xl_kmeans.report.recipe import MARKER
+from xl_kmeans.report.sheets.animation.recipe import MARKER
 
 
 def vba_of(path):

@@ -10,6 +10,7 @@ from xl_kmeans.settings import Settings
 from xl_kmeans.sweeps import SWEPT
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def generated_pages():

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.analysis.space import Space
+from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.engine.centres import centres_of, means
 from xl_kmeans.engine.columns import moments
-from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.distance import all_costs, next_nearest, own_costs
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
 from xl_kmeans.tables.table import Table
 

@@ -8,10 +8,10 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.grouping import Grouping
+from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.analysis.reuse.model import Model, Roster
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.analysis.reuse.refitting import Moves
-from xl_kmeans.analysis.space import Space
 from xl_kmeans.analysis.steps import Step, Steps
 from xl_kmeans.analysis.trust.comparison import Comparison
 from xl_kmeans.analysis.trust.influences import influences
@@ -19,9 +19,9 @@ from xl_kmeans.analysis.understanding.finding import finding, finding_on_text
 from xl_kmeans.analysis.understanding.outliers import fences
 from xl_kmeans.analysis.understanding.profile import Profile
 from xl_kmeans.analysis.understanding.silhouettes import Silhouettes
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.search import Solution, search
+from xl_kmeans.engine.search.solution import Solution, search
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings, whole_number
 from xl_kmeans.tables.categories import words_of

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
-from xl_kmeans.analysis.kmeans import given_centres
-from xl_kmeans.analysis.space import build_space
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.analysis.measuring.matching import given_centres
+from xl_kmeans.analysis.measuring.space import build_space
 from xl_kmeans.engine.distance import all_costs, nearest
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import column_values, select_measures

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.space import build_space
-from xl_kmeans.engine.compiled import Floats
-from xl_kmeans.engine.exact import exact_labels
+from xl_kmeans.analysis.measuring.space import build_space
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.search import search
+from xl_kmeans.engine.search.exact import exact_labels
+from xl_kmeans.engine.search.solution import search
 from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.progress import announce

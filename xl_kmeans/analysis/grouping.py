@@ -8,8 +8,8 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.analysis.space import build_space
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.analysis.measuring.space import build_space
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
 from xl_kmeans.settings import Settings

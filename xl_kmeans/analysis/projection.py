@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.randomness import new_stream, uniforms
 from xl_kmeans.engine.subspace import principal_axes
 from xl_kmeans.tables.cells import Positions

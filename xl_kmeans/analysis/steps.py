@@ -7,11 +7,11 @@ from typing import overload
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment, Integers
-from xl_kmeans.analysis.space import Space
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.frames import story
-from xl_kmeans.engine.search import Solution
+from xl_kmeans.engine.machine.compiled import Floats, Indices
+from xl_kmeans.engine.search.frames import story
+from xl_kmeans.engine.search.solution import Solution
 
 
 class Step(Assignment):

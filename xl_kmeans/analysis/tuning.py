@@ -10,9 +10,8 @@ from xl_kmeans.analysis.choosing.measures import FOR_TUNING, SILHOUETTE
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import PLAIN_KINDS, Kinds, fit_table
-from xl_kmeans.analysis.fuzzy import XIE_BENI, FuzzyClustering
-from xl_kmeans.analysis.kmeans import space_of
-from xl_kmeans.analysis.space import Space
+from xl_kmeans.analysis.measuring.space import Space, space_of
+from xl_kmeans.analysis.methods.fuzzy import XIE_BENI, FuzzyClustering
 from xl_kmeans.engine.randomness import new_stream
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings

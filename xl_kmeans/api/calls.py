@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from xl_kmeans.analysis.fitting import fit_table
-from xl_kmeans.analysis.kmeans import choose
+from xl_kmeans.analysis.fitting import choose, fit_table
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.trust.comparison import Comparison, compare_columns
 from xl_kmeans.api.results import FITS, Fit, FuzzyFit, Grades, KChoice, MapFit, Scores, Tuned

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import Kinds
-from xl_kmeans.analysis.fuzzy import FuzzyClustering
 from xl_kmeans.analysis.grading import Grading
-from xl_kmeans.analysis.maps import MapClustering
+from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.methods.maps import MapClustering
 from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.trust.checks import Checks
 from xl_kmeans.analysis.tuning import Tuning

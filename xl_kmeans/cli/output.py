@@ -36,8 +36,8 @@ def show(printed: Printed, as_json: bool) -> None:
 
 
 def of_fit(fit: "AnyFit") -> Printed:
-    from xl_kmeans.analysis.fuzzy import FuzzyClustering
-    from xl_kmeans.analysis.maps import MapClustering
+    from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
+    from xl_kmeans.analysis.methods.maps import MapClustering
     from xl_kmeans.report.formats import centre_columns
 
     columns = _clusters(fit.sizes)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, kernel, signed, unsigned
-from xl_kmeans.engine.lanes import prefetch
+from xl_kmeans.engine.machine.compiled import Floats, kernel, signed, unsigned
+from xl_kmeans.engine.machine.lanes import prefetch
 from xl_kmeans.engine.randomness import scramble
 from xl_kmeans.threads import share, shared_map, thread_limit
 

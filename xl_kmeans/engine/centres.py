@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xl_kmeans.engine.chunks import chunk_count, chunk_rows
-from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel
+from xl_kmeans.engine.machine.chunks import chunk_count, chunk_rows
+from xl_kmeans.engine.machine.compiled import Floats, Indices, inlined, kernel
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.threads import share
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from xl_kmeans.engine.chunks import chunk_count, chunk_rows
-from xl_kmeans.engine.compiled import Floats, kernel, unsigned
+from xl_kmeans.engine.machine.chunks import chunk_count, chunk_rows
+from xl_kmeans.engine.machine.compiled import Floats, kernel, unsigned
 from xl_kmeans.threads import share
 
 

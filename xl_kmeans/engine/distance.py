@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, Indices, inlined, kernel, unsigned
-from xl_kmeans.engine.lanes import (
+from xl_kmeans.engine.machine.compiled import Floats, Indices, inlined, kernel, unsigned
+from xl_kmeans.engine.machine.lanes import (
     LANES,
     Lanes,
     absolute,

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from xl_kmeans.engine.centres import MASS, directions
-from xl_kmeans.engine.chunks import chunk_count, chunk_rows
-from xl_kmeans.engine.compiled import Floats, inlined, kernel
 from xl_kmeans.engine.distance import tile_costs
-from xl_kmeans.engine.lanes import (
+from xl_kmeans.engine.lloyd.run import Run, run_ending_at
+from xl_kmeans.engine.machine.chunks import chunk_count, chunk_rows
+from xl_kmeans.engine.machine.compiled import Floats, inlined, kernel
+from xl_kmeans.engine.machine.lanes import (
     LANES,
     Lanes,
     filled,
@@ -19,9 +20,8 @@ from xl_kmeans.engine.lanes import (
     store,
     total,
 )
-from xl_kmeans.engine.lloyd import Run, run_ending_at
+from xl_kmeans.engine.machine.powers import power
 from xl_kmeans.engine.points import Metric, Points
-from xl_kmeans.engine.powers import power
 from xl_kmeans.threads import share
 
 # In a tally, the last column is the cluster's part of the objective.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, kernel
+from xl_kmeans.engine.machine.compiled import Floats, kernel
 from xl_kmeans.threads import share
 
 Places = NDArray[np.int64]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, Indices, kernel
 from xl_kmeans.engine.distance import tile_costs
-from xl_kmeans.engine.lanes import (
+from xl_kmeans.engine.machine.compiled import Floats, Indices, kernel
+from xl_kmeans.engine.machine.lanes import (
     LANES,
     filled,
     if_equal,

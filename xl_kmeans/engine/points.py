@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, Indices
-from xl_kmeans.engine.lanes import LANES
+from xl_kmeans.engine.machine.compiled import Floats, Indices
+from xl_kmeans.engine.machine.lanes import LANES
 from xl_kmeans.threads import shared_map
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.engine.compiled import Floats, helper, inlined, kernel
+from xl_kmeans.engine.machine.compiled import Floats, helper, inlined, kernel
 
 Stream = NDArray[np.uint64]
 

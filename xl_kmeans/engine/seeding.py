@@ -5,9 +5,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, Indices, helper, kernel
 from xl_kmeans.engine.distance import tile_costs
-from xl_kmeans.engine.lanes import LANES, filled, load, multiply_add, smaller, store, total
+from xl_kmeans.engine.machine.compiled import Floats, Indices, helper, kernel
+from xl_kmeans.engine.machine.lanes import LANES, filled, load, multiply_add, smaller, store, total
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, accumulate, draw, uniforms
 

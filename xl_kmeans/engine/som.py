@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from xl_kmeans.engine.centres import MASS, directions, tally_clusters
-from xl_kmeans.engine.compiled import Floats, Indices, kernel
 from xl_kmeans.engine.distance import CLEARLY_LESS, nearest, next_nearest
-from xl_kmeans.engine.lloyd import Run, run_ending_at
+from xl_kmeans.engine.lloyd.run import Run, run_ending_at
+from xl_kmeans.engine.machine.compiled import Floats, Indices, kernel
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.engine.randomness import Stream, uniforms
 from xl_kmeans.engine.subspace import principal_axes

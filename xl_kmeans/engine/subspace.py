@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 
 _MOST_ROWS = 20_000
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.centres import means
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
 
 

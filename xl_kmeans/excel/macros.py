@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import xlwings as xw
 
-from xl_kmeans.analysis.kmeans import choose
+from xl_kmeans.analysis.fitting import choose
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.api.results import (
     Fit,
@@ -26,7 +26,7 @@ from xl_kmeans.excel.selection import recipe_behind, selected_table, selected_te
 from xl_kmeans.files.read import Found, find_table
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.options import Request, split_reading
-from xl_kmeans.report.animation import ITERATION_CELL
+from xl_kmeans.report.sheets.animation.sheet import ITERATION_CELL
 from xl_kmeans.settings import Settings, checked_k_max, costs_bits
 from xl_kmeans.tables.addresses import cell_address
 

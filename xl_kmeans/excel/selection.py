@@ -10,7 +10,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.live_book import LiveBook
 from xl_kmeans.files.read import Found, find_table, tables_on
-from xl_kmeans.report.recipe import MARKER, Recipe, read_recipe
+from xl_kmeans.report.sheets.animation.recipe import MARKER, Recipe, read_recipe
 from xl_kmeans.settings import Settings
 from xl_kmeans.sheet_names import is_report, run_of
 from xl_kmeans.tables.addresses import Area, parse_area

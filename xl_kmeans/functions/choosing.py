@@ -4,7 +4,7 @@ from typing import Annotated
 
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.choosing.measures import MEASURES
-from xl_kmeans.analysis.kmeans import choose
+from xl_kmeans.analysis.fitting import choose
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, rows_from
 from xl_kmeans.functions.declaration import worksheet_function
 from xl_kmeans.functions.requests import Data, Options, Scale, Start, request_of

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import fit_table
-from xl_kmeans.analysis.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows
 from xl_kmeans.functions.declaration import Body, worksheet_function

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.reuse.scoring import Scoring
 from xl_kmeans.analysis.reuse.stored import sections_of
-from xl_kmeans.analysis.ruler import Ruler
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, padded
 from xl_kmeans.functions.declaration import worksheet_function

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.fuzzy import FuzzyClustering
-from xl_kmeans.analysis.maps import MapClustering
+from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.methods.maps import MapClustering
 from xl_kmeans.errors import InputError, UnstoredValueError
 from xl_kmeans.functions.arguments import (
     Argument,

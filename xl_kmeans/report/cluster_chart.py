@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xl_kmeans.analysis.maps import MapClustering
+from xl_kmeans.analysis.methods.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker

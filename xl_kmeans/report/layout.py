@@ -11,7 +11,7 @@ from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import theme
 from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.identity import identities, names_of_rows
+from xl_kmeans.tables.identity import identity_to_show, names_of_rows
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, first_words, listed, shortened
 
@@ -114,15 +114,8 @@ def table(page: Page, top: int, columns: list[Column]) -> int:
 
 def who(source: Table, rows: list[int]) -> Column:
     """The rows' names, under the title of the column that they come from."""
-    names = names_of_rows(source, rows)
-    titles = (
-        each.name
-        for each in identities(source)
-        if all(
-            each.of_row(row) == name or "…" in name for row, name in zip(rows, names, strict=True)
-        )
-    )
-    return first_words(next(titles, "Who"), 40), names, WORDS
+    shown = identity_to_show(source)
+    return first_words(shown.name if shown else "Who", 40), names_of_rows(source, rows), WORDS
 
 
 def listed_rows(

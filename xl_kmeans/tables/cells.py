@@ -16,6 +16,8 @@ Codes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 
+DAY_ZERO = dt.datetime(1899, 12, 30)
+
 
 class Kind:
     """Plain integers, which NumPy compares faster than members of an enum."""
@@ -77,11 +79,11 @@ def serial_number(moment: dt.date | dt.time | dt.timedelta) -> float:
     if isinstance(moment, dt.timedelta):
         return moment / dt.timedelta(days=1)
     clock = moment.time() if isinstance(moment, dt.datetime) else dt.time()
-    days = moment.toordinal() - dt.date(1899, 12, 30).toordinal()
+    days = moment.toordinal() - DAY_ZERO.toordinal()
     # Spreadsheets count a 29 February 1900 that never was.
     return days - (0 < days <= 60) + serial_number(clock)
 
 
 def day_of(serial: float) -> dt.datetime:
     """The reverse of serial_number, held to the days that both date systems can show."""
-    return dt.datetime(1899, 12, 30) + dt.timedelta(min(max(float(serial), 61), 2_900_000))
+    return DAY_ZERO + dt.timedelta(min(max(float(serial), 61), 2_900_000))

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from python_calamine import CellError, CellErrorType
 
-from xl_kmeans.tables.cells import Kind
+from xl_kmeans.tables.cells import DAY_ZERO, Kind
 from xl_kmeans.tables.grid import Grid, rectangle
 
-_DAY_ZERO = dt.datetime(1899, 12, 30)
 # Windows passes an error cell as this integer plus the error's number. Real numbers are floats.
 _ERROR_BASE = -2_146_828_288
 _FIRST_ERROR, _LAST_ERROR = 2000, 2099
@@ -71,6 +70,6 @@ def grid_of_values(values: Any, top: int = 0, left: int = 0) -> Grid:
 def _date_or_time(cell: Any) -> Any:
     """Windows has no type for a time or a duration, and gives it as a date around 1900."""
     if isinstance(cell, dt.datetime) and cell.year <= 1900:
-        since = cell.replace(tzinfo=None) - _DAY_ZERO
+        since = cell.replace(tzinfo=None) - DAY_ZERO
         return since if 0 <= since.days <= 60 else cell
     return cell

@@ -63,10 +63,15 @@ def identities(table: Table) -> list[Identity]:
     return found
 
 
+def identity_to_show(table: Table) -> Identity | None:
+    """For a reader, who would rather have a name than a code."""
+    return min(identities(table), key=lambda e: e.column not in (None, *table.mixed), default=None)
+
+
 def names_of_rows(table: Table, rows: list[int]) -> list[str]:
-    """For a reader, who would rather have a name than a code; "" where there is neither."""
-    found = sorted(identities(table), key=lambda e: e.column not in (None, *table.mixed))
-    return [_short(found[0].of_row(row)) if found else "" for row in rows]
+    """With "" where there is neither a name nor a code."""
+    shown = identity_to_show(table)
+    return [_short(shown.of_row(row)) if shown else "" for row in rows]
 
 
 def _short(name: str) -> str:

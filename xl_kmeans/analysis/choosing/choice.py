@@ -1,6 +1,5 @@
 """The recommended k, and the evidence for it. The evidence is worked out only on demand."""
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
@@ -20,15 +19,15 @@ from xl_kmeans.analysis.choosing.measures import (
 from xl_kmeans.analysis.choosing.refits import Curve
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.sweep import sweep
-from xl_kmeans.analysis.skew import has_long_tail
-from xl_kmeans.analysis.space import Space
-from xl_kmeans.engine.lloyd import Run
+from xl_kmeans.analysis.measuring.skew import has_long_tail
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, new_stream
 from xl_kmeans.engine.validity import Spread
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
-from xl_kmeans.threads import share
+from xl_kmeans.threads import shared_map
 from xl_kmeans.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -182,8 +181,7 @@ class Choice:
 
         # Large and small k alternate, so that each thread gets a like share of the work.
         order = [*range(1, self.tried + 1, 2), *range(2, self.tried + 1, 2)]
-        parts = share(lambda first, stop: [*map(measured, order[first:stop])], self.tried, math.inf)
-        rows = [row for part in parts for row in part]
+        rows = shared_map(measured, order)
         columns = {name: np.array([rows[at][name] for at in np.argsort(order)]) for name in rows[0]}
         return {name: np.where(np.isfinite(each), each, np.nan) for name, each in columns.items()}
 

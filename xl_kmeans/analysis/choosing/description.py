@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 
 # A cut through even noise breaks even. This surcharge on labels decides against it.
 _LABEL_COST = 1.05

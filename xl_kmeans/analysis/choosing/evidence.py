@@ -9,7 +9,7 @@ from xl_kmeans.analysis.choosing import refits
 from xl_kmeans.analysis.choosing.refits import QuickFit
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.choosing.sweep import Trial
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream
 from xl_kmeans.engine.validity import Spread

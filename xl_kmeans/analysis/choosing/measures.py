@@ -7,7 +7,7 @@ import numpy as np
 
 from xl_kmeans.analysis.choosing import refits
 from xl_kmeans.analysis.choosing.evidence import Evidence, Partition
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 
 Columns = dict[str, Floats]
 """By a measure's name, its value for k = 1, 2, 3 and so on. NaN where it has none."""

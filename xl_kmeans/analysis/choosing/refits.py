@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.engine.compiled import Floats, Indices
 from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.lloyd import Run, lloyd
+from xl_kmeans.engine.lloyd.run import Run, lloyd
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points, TooFewDistinctRowsError
 from xl_kmeans.engine.randomness import Stream, uniforms
+from xl_kmeans.engine.search.swaps import swap_search
 from xl_kmeans.engine.seeding import Start, starting_centres
-from xl_kmeans.engine.swaps import swap_search
 from xl_kmeans.engine.validity import adjusted_rand, label_bits
 
 REPEATS = 10

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.analysis.space import Space
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, uniforms

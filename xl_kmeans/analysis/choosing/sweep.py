@@ -9,8 +9,8 @@ import numpy as np
 from xl_kmeans.analysis.choosing.description import Describer
 from xl_kmeans.analysis.choosing.refits import settled
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.engine.compiled import Floats, Indices
-from xl_kmeans.engine.lloyd import Run
+from xl_kmeans.engine.lloyd.run import Run
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.randomness import Stream
 from xl_kmeans.engine.seeding import Start, starting_centres

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
+from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.reuse.placing import Placing
-from xl_kmeans.analysis.ruler import Ruler
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.settings import EarlierFit
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed

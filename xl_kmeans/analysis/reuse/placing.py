@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.assignment import Integers
-from xl_kmeans.analysis.matching import as_rows, matching_columns
-from xl_kmeans.analysis.ruler import Ruler
+from xl_kmeans.analysis.measuring.matching import as_rows, matching_columns
+from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.engine.columns import to_directions
-from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.distance import nearest, next_nearest, own_costs
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.tables.categories import UNSEEN
 from xl_kmeans.tables.measures import column_values, name_cells, note_on_fills, note_on_gaps

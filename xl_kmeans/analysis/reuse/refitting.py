@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment, Integers
-from xl_kmeans.analysis.matching import matching_columns
+from xl_kmeans.analysis.measuring.matching import matching_columns
+from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.scoring import Scoring
-from xl_kmeans.analysis.space import Space
 from xl_kmeans.engine.centres import centres_of
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Positions

@@ -8,7 +8,7 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.placing import Placing
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, percent, quoted
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.indicators import Indicators, MixedScaling
+from xl_kmeans.analysis.measuring.indicators import Indicators, MixedScaling
+from xl_kmeans.analysis.measuring.ruler import Ruler
+from xl_kmeans.analysis.measuring.scaling import SAFE_SIZES, Scaling
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.analysis.ruler import Ruler
-from xl_kmeans.analysis.scaling import SAFE_SIZES, Scaling
 from xl_kmeans.analysis.understanding.outliers import EVERY_ROW
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings

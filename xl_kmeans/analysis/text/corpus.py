@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from xl_kmeans.analysis.text.reduction import latent_axes, local_axes, neighbours, unit_rows
 from xl_kmeans.analysis.text.terms import Matrix, Vocabulary
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce

@@ -1,7 +1,6 @@
 """Sentence embeddings from an ONNX model. Only the model is downloaded; no text leaves."""
 
 import json
-import math
 import os
 from functools import lru_cache
 from pathlib import Path
@@ -9,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import DEFAULT_ENCODER
 from xl_kmeans.progress import announce
-from xl_kmeans.threads import share
+from xl_kmeans.threads import shared_map
 from xl_kmeans.wording import quoted
 
 _GRAPHS, _TOKENISER, _POOLING = (
@@ -59,14 +58,9 @@ def encode(texts: list[str], model: str | None) -> Floats:
         for first in range(0, len(order), _BATCH)
     ]
     found: list[Floats] = []
-
-    def some(first: int, stop: int, offset: int) -> list[Floats]:
-        return list(map(encoder.encode, batches[offset + first : offset + stop]))
-
     for offset in range(0, len(batches), _BATCHES_A_REPORT):
         announce("Reading the meanings", offset / len(batches))
-        parts = share(some, min(_BATCHES_A_REPORT, len(batches) - offset), math.inf, offset)
-        found += [each for part in parts for each in part]
+        found += shared_map(encoder.encode, batches[offset : offset + _BATCHES_A_REPORT])
     return np.vstack(found)[np.argsort(order)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from xl_kmeans.analysis.text.terms import Matrix
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.neighbours import Lists, most_alike
 from xl_kmeans.engine.randomness import new_stream, uniforms
 

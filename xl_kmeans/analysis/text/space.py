@@ -9,7 +9,7 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.choosing.refits import quick_fit
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
-from xl_kmeans.analysis.space import Space, build_space
+from xl_kmeans.analysis.measuring.space import Space, build_space
 from xl_kmeans.analysis.text.corpus import Corpus, Embedding
 from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest

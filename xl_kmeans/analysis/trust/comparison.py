@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xl_kmeans.engine.compiled import Indices
+from xl_kmeans.engine.machine.compiled import Indices
 from xl_kmeans.engine.validity import adjusted_rand, cross_table, mutual_information
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import MOST_CLUSTERS

@@ -8,13 +8,13 @@ import numpy as np
 
 from xl_kmeans.analysis.grouping import Grouping
 from xl_kmeans.engine.centres import centres_of
-from xl_kmeans.engine.compiled import Indices
 from xl_kmeans.engine.distance import own_costs
-from xl_kmeans.engine.lloyd import lloyd
+from xl_kmeans.engine.lloyd.run import lloyd
+from xl_kmeans.engine.machine.compiled import Indices
 from xl_kmeans.engine.points import Metric, TooFewDistinctRowsError
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.engine.validity import adjusted_rand
-from xl_kmeans.threads import share
+from xl_kmeans.threads import shared_map
 
 RUNS, _MOST_ROWS, _MOST_ITERATIONS = 100, 20_000, 1_000
 _SAMPLE_STREAM, _FIRST_STREAM = 51, 2_000
@@ -48,19 +48,18 @@ class Endings(NamedTuple):
             settled = lloyd(points, centres, _MOST_ITERATIONS)
             ours, centres = settled.labels, settled.centres
 
-        def runs(first: int, stop: int) -> list[tuple[bytes, float]]:
-            found = []
-            for number in range(first, stop):
-                stream = grouping.stream(_FIRST_STREAM + number)
-                with suppress(TooFewDistinctRowsError):
-                    start = starting_centres(points, k, Start.RANDOM, stream)
-                    run = lloyd(points, start, _MOST_ITERATIONS)
-                    found.append((_partition(run.labels), run.total))
-            return found
+        def ending(number: int) -> tuple[bytes, float] | None:
+            start = starting_centres(
+                points, k, Start.RANDOM, grouping.stream(_FIRST_STREAM + number)
+            )
+            with suppress(TooFewDistinctRowsError):
+                run = lloyd(points, start, _MOST_ITERATIONS)
+                return _partition(run.labels), run.total
+            return None
 
         our_key, our_total = _partition(ours), points.total(own_costs(points, ours, centres))
         totals, counts = {our_key: our_total}, {our_key: 0}
-        for key, total in (pair for part in share(runs, RUNS, math.inf) for pair in part):
+        for key, total in filter(None, shared_map(ending, range(RUNS))):
             totals.setdefault(key, total)
             counts[key] = counts.get(key, 0) + 1
 

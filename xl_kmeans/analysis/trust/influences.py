@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.grouping import Drawn, Grouping
-from xl_kmeans.analysis.skew import has_long_tail, skewness
-from xl_kmeans.analysis.space import build_space
-from xl_kmeans.engine.compiled import Floats, Indices
+from xl_kmeans.analysis.measuring.skew import has_long_tail, skewness
+from xl_kmeans.analysis.measuring.space import build_space
+from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.errors import InputError

@@ -1,18 +1,17 @@
 """How well each cluster comes back when the rows are drawn again (Hennig's bootstrap)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from xl_kmeans.analysis.choosing.refits import found_afresh
 from xl_kmeans.analysis.grouping import Grouping
-from xl_kmeans.engine.compiled import Floats
 from xl_kmeans.engine.distance import nearest
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import uniforms
 from xl_kmeans.engine.validity import cross_table
-from xl_kmeans.threads import share
+from xl_kmeans.threads import shared_map
 
 RESAMPLES, MOST_ROWS = 50, 5_000
 STABLE, DISSOLVED = 0.75, 0.5
@@ -51,10 +50,7 @@ class Stability(NamedTuple):
             # A resample that lacks a cluster's rows says nothing about it.
             return np.append(np.where(ours[:, 0] > 0, best, np.nan), np.full(k - len(best), np.nan))
 
-        def some(first: int, stop: int) -> list[Floats]:
-            return list(map(overlaps, range(first, stop)))
-
-        every = np.vstack([row for part in share(some, RESAMPLES, math.inf) for row in part])
+        every = np.vstack(shared_map(overlaps, range(RESAMPLES)))
         seen = np.maximum(1, (~np.isnan(every)).sum(axis=0))
         scores, dissolved = np.nansum(every, axis=0) / seen, (every <= DISSOLVED).sum(axis=0) / seen
         return cls(scores, dissolved, size if is_sampled else None)

@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.engine.columns import moments
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.validity import cross_table
 from xl_kmeans.tables.categories import categories_of, category_codes, words_of
 from xl_kmeans.tables.roles import Role, column_roles

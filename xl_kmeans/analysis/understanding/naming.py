@@ -10,7 +10,7 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.understanding.contrasts import Mix
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.wording import LINKING_WORDS, brief_names, percent
 
 # In standard deviations.

@@ -3,8 +3,8 @@
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
-from xl_kmeans.analysis.scaling import quartiles
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.analysis.measuring.scaling import quartiles
+from xl_kmeans.engine.machine.compiled import Floats
 
 EVERY_ROW = -np.inf
 """The fence of a cluster that is itself only a few far rows."""

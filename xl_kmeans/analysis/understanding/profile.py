@@ -8,7 +8,7 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.understanding.contrasts import Mix, mixes, standard_scores
 from xl_kmeans.analysis.understanding.naming import Namer
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.tables.identity import names_of_rows
 from xl_kmeans.wording import percent
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.grouping import Grouping
-from xl_kmeans.engine.compiled import Floats
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.pairs import compare_pairs
 from xl_kmeans.progress import announce
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.bridge.remote import Remote
-from xl_kmeans.excel.bridge.wire import DAY_ZERO
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.limits import MOST_CELLS
 from xl_kmeans.tables.addresses import Area, parse_area
+from xl_kmeans.tables.cells import DAY_ZERO
 from xl_kmeans.tables.host_values import error_number
 
 _DATE, _TIME, _PERCENT, _LOGICAL = 2, 4, 128, 1024

@@ -15,7 +15,7 @@ from xl_kmeans.excel.bridge.calc_cells import (
     used_area,
 )
 from xl_kmeans.excel.bridge.remote import SPECIAL, Collection, HostError, Link, forwarded
-from xl_kmeans.report.animation import ITERATION_CELL
+from xl_kmeans.report.sheets.animation.sheet import ITERATION_CELL
 from xl_kmeans.tables.addresses import Area, parse_area
 
 _SPREADSHEET, _RANGES = (

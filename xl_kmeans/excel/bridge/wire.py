@@ -15,12 +15,12 @@ import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from xl_kmeans.tables.cells import DAY_ZERO
 from xl_kmeans.tables.host_values import error_number
 
 _HEAD, _DOUBLE = struct.Struct("<I"), struct.Struct("<d")
 _LARGEST_SIZE = 2**24 - 1
 END = 2 * _HEAD.pack(15_432_123 * 128 + ord("z"))
-DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 class Handle(NamedTuple):

@@ -1,0 +1,1 @@
+"""From a table's measures to the space in which distances are taken, and back."""

@@ -1,0 +1,89 @@
+"""Categories as distances: a column for each value, which is 0 except in the rows that have it."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from xl_kmeans.analysis.measuring.scaling import Scaling, fit_scaling
+from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.tables.cells import Positions
+from xl_kmeans.tables.measures import Categories
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators:
+    column: int
+    origin: Floats
+    """For each value."""
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class MixedScaling(Scaling):
+    """The measures as they would be scaled alone, and then the indicators of each category."""
+
+    of_measures: Scaling = field(default_factory=lambda: Scaling("none"))
+    measures: list[int] = field(default_factory=list)
+    categories: list[Indicators] = field(default_factory=list)
+
+    def owners(self, columns: int) -> Positions:
+        spread = (each.column for each in self.categories for _ in each.origin)
+        return np.array([*self.measures, *spread], np.intp)
+
+    def apply(self, values: Floats) -> Floats:
+        scaled = np.empty((len(values), len(self.owners(0))))
+        left = len(self.measures)
+        scaled[:, :left] = self.of_measures.apply(values.take(self.measures, axis=1))
+        for each in self.categories:
+            codes, block = values[:, [each.column]], scaled[:, left : left + len(each.origin)]
+            np.subtract(codes == np.arange(len(each.origin)), each.origin, block)
+            block *= each.height
+            block[np.isnan(codes[:, 0])] = np.nan
+            left += len(each.origin)
+        return scaled
+
+    def from_amid(self, values: Floats) -> "MixedScaling":
+        return replace(self, of_measures=self.of_measures.from_amid(values[:, self.measures]))
+
+    def undo(self, scaled: Floats) -> Floats:
+        owners = self.owners(0)
+        values = np.empty((len(scaled), len(self.measures) + len(self.categories)))
+        values[:, self.measures] = self.of_measures.undo(scaled[:, : len(self.measures)].copy())
+        for each in self.categories:
+            shares = scaled[:, owners == each.column] / each.height + each.origin
+            values[:, each.column] = np.argmax(shares.round(9), axis=1)
+        return values
+
+
+def fit_mixed_scaling(
+    values: Floats, weights: Floats, method: str, categories: Categories, is_manhattan: bool
+) -> MixedScaling:
+    """Between two rows drawn at random, a category adds as much as the average measure does."""
+    measures = [at for at in range(values.shape[1]) if at not in categories]
+    of_measures, variance = Scaling("none"), 1.0
+    if measures:
+        numbers = values.take(measures, axis=1)
+        of_measures = fit_scaling(numbers, weights, method, is_moderate=False, is_alone=False)
+        scaled = of_measures.apply(numbers)
+        variances = np.average(np.square(scaled - np.average(scaled, 0, weights)), 0, weights)
+        variance = float(variances[variances > 0].mean()) if variances.any() else 1.0
+    fitted = []
+    for at, words in categories.items():
+        shares = np.bincount(values[:, at].astype(np.intp), weights, len(words)) / weights.sum()
+        chance_to_differ = 1 - float(np.square(shares).sum())
+        if chance_to_differ < 1e-12:
+            height = math.sqrt(variance)
+        elif is_manhattan:  # two normal values are 2 / sqrt(pi) deviations apart, on average
+            height = math.sqrt(variance / math.pi) / chance_to_differ
+        else:
+            height = math.sqrt(variance / chance_to_differ)
+        is_centred = method not in ("none", "minmax")  # which only the cosine can tell
+        fitted.append(Indicators(at, shares * is_centred, height))
+    return MixedScaling(
+        of_measures.method if measures else "standard",
+        distance_unit=of_measures.distance_unit,
+        of_measures=of_measures,
+        measures=measures,
+        categories=fitted,
+    )

@@ -1,0 +1,38 @@
+"""How a fit measures rows: its columns, their scaling and its metric. It holds no rows itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xl_kmeans.analysis.measuring.scaling import SAFE_SIZES, Scaling
+from xl_kmeans.engine.columns import to_directions
+from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.engine.points import Metric
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.tables.measures import Categories
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    names: list[str]
+    """Of the clustered columns."""
+    categories: Categories
+    scaling: Scaling
+    metric: Metric
+    fills: Floats | None
+    """With missing="mean", what stands in for a gap in each column."""
+    table_names: list[str]
+    """Of every column in the fitted table, by which new rows with no header are matched."""
+    has_header: bool
+
+    def locate(self, values: Floats) -> tuple[Floats, Mask]:
+        """Rows in the user's units as points, and which of them have a place."""
+        with np.errstate(all="ignore"):
+            scaled = self.scaling.apply(values)
+            if self.metric is Metric.COSINE:
+                scaled = to_directions(scaled)[0]
+            return scaled, np.abs(scaled).max(axis=1, initial=0) < SAFE_SIZES[1] * 1e20
+
+    def distances(self, costs: Floats) -> Floats:
+        unit = 1.0 if self.metric is Metric.COSINE else self.scaling.distance_unit
+        return self.metric.distances(costs) if unit == 1 else self.metric.distances(costs) * unit

@@ -1,0 +1,213 @@
+"""A table's rows as points for the engine, and the way back to rows and to the user's units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xl_kmeans.analysis.measuring.indicators import fit_mixed_scaling
+from xl_kmeans.analysis.measuring.ruler import Ruler
+from xl_kmeans.analysis.measuring.scaling import SAFE_SIZES, Scaling, fit_scaling
+from xl_kmeans.engine.canonical import distinct_rows
+from xl_kmeans.engine.centres import centres_of, first_members
+from xl_kmeans.engine.columns import to_directions
+from xl_kmeans.engine.machine.compiled import Floats, Indices
+from xl_kmeans.engine.points import Metric, Points
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.cells import Kind, Positions, day_of
+from xl_kmeans.tables.measures import Measures, select_measures
+from xl_kmeans.tables.table import Table
+from xl_kmeans.threads import share
+from xl_kmeans.wording import counted, figure, quoted
+
+if TYPE_CHECKING:
+    from xl_kmeans.analysis.text.space import Text
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    table: Table
+    measures: Measures
+    scaling: Scaling
+    points: Points
+    unscaled: Points | None
+    """The same points in the user's units, unless a logarithm or the cosine bends the space."""
+    point_of_row: Positions | None
+    """For each row of the table its point, or -1 if it is left out. None if they are the same."""
+    lengths: Floats | None
+    """With the cosine metric, how long each point was before it was given length 1."""
+    notes: list[str]
+    text: "Text | None" = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.table.names[column] for column in self.measures.columns]
+
+    @property
+    def is_line(self) -> bool:
+        """One measure alone, which is not standardised and is clustered exactly."""
+        return len(self.measures.columns) == 1 and not self.measures.categories
+
+    def by_row(self, by_point: NDArray[Any], left_out: float) -> NDArray[Any]:
+        if self.point_of_row is None:
+            return by_point
+        points = self.point_of_row
+        padded = np.append(by_point, left_out)
+        found = np.empty(len(points), padded.dtype)
+
+        def look_up(first: int, stop: int) -> None:
+            padded.take(points[first:stop], out=found[first:stop], mode="wrap")
+
+        share(look_up, len(points), 10 * len(points))
+        return found
+
+    @cached_property
+    def row_of_point(self) -> Positions:
+        """For each point, the first row of the table that it stands for."""
+        if self.point_of_row is None:
+            return np.arange(len(self.points))
+        rows = np.empty(len(self.points) + 1, np.intp)
+        rows[self.point_of_row[::-1]] = np.arange(len(self.point_of_row))[::-1]
+        return rows[:-1]
+
+    def values_of(self, rows: Positions) -> Floats:
+        """What some rows of the table were clustered on, in the user's units."""
+        usable = self.measures.usable
+        return self.measures.values[rows if usable is None else np.cumsum(usable)[rows] - 1]
+
+    def centroids(self, centres: Floats, labels: Indices) -> Floats:
+        """Clusters' centres in the user's units, from the user's own numbers where they can be."""
+        if self.unscaled is None:
+            found = self.in_user_units(centres, labels)
+        else:
+            anchors = self.unscaled.values[first_members(labels, len(centres))]
+            found = centres_of(self.unscaled, labels, anchors)
+        for at, words in self.measures.categories.items():
+            found[:, at] = self._commonest(at, len(words), labels, len(centres))
+        return found
+
+    def _commonest(self, at: int, words: int, labels: Indices, k: int) -> Positions:
+        """Of a category in each cluster. A tie goes to the first in the alphabet."""
+        measures, clusters = self.measures, self.by_row(labels.astype(np.intp), -1)
+        clusters = clusters if measures.usable is None else clusters[measures.usable]
+        pairs = (clusters + 1) * words + measures.values[:, at].astype(np.intp)
+        counts = np.bincount(pairs, measures.weights, (k + 1) * words).reshape(-1, words)[1:]
+        return np.asarray(np.argmax(counts >= counts.max(axis=1, keepdims=True) * (1 - 1e-12), 1))
+
+    def as_cells(self, values: Floats) -> list[list[Any]]:
+        """Rows or centres in the user's units, with words for the categories."""
+        rows = values.tolist()
+        for at, words in self.measures.categories.items():
+            for row in rows:
+                row[at] = words[int(row[at])] if row[at] >= 0 else ""
+        return list(rows)
+
+    def in_user_units(self, centres: Floats, labels: Indices) -> Floats:
+        return self.scaling.undo(self.lengthened(centres, labels))
+
+    def lengthened(self, centres: Floats, labels: Indices) -> Floats:
+        """A direction has no units until it is given the mean length of its cluster's rows."""
+        if self.lengths is None:
+            return centres
+        weights, k = self.points.weights, len(centres)
+        total_length = np.bincount(labels, weights * self.lengths, k)
+        mass, usual = np.bincount(labels, weights, k), np.average(self.lengths, None, weights)
+        return np.asarray(
+            centres * np.divide(total_length, mass, np.full(k, usual), where=mass > 0)[:, None]
+        )
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        measures, table = self.measures, self.table
+        source = table.names, table.has_header
+        return Ruler(
+            self.names,
+            measures.categories,
+            self.scaling,
+            self.points.metric,
+            measures.fills,
+            *source,
+        )
+
+    def spoken(self, at: int, value: float, spread: float) -> str:
+        """A value of a measure, for a sentence, in enough digits to show the column's spread."""
+        if self.holds_dates(at) and 60 < value < 2_900_000:
+            return f"{day_of(value):%Y-%m-%d}"
+        if self.table.holds_percentages(self.measures.columns[at]):
+            return figure(100 * value, 100 * spread) + "%"
+        return figure(value, spread)
+
+    def holds_dates(self, at: int) -> bool:
+        mixed = self.table.mixed.get(self.measures.columns[at])
+        is_words = at in self.measures.categories
+        return mixed is not None and mixed.holds_mostly(Kind.DATE) and not is_words
+
+
+def space_of(table: Table, settings: Settings) -> Space:
+    return build_space(table, select_measures(table, settings), settings)
+
+
+def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
+    metric = Metric(settings.metric)
+    values, weights, notes = measures.values, measures.weights, list(measures.notes)
+    place: NDArray[Any] | None = None
+    if not settings.has_given_centres:
+        # Before scaling, so that not even the rounding of a mean depends on the order of rows.
+        values, weights, place = distinct_rows(values, weights)
+    elif weights is None:
+        weights = np.ones(len(values))
+    # Where the whole table is clustered, its size is already known.
+    is_moderate = (
+        measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
+    )
+    if measures.categories:
+        is_manhattan = metric is Metric.MANHATTAN
+        scaling: Scaling = fit_mixed_scaling(
+            values, weights, settings.scale, measures.categories, is_manhattan
+        )
+    else:
+        scaling = fit_scaling(values, weights, settings.scale, is_moderate)
+    if metric is not Metric.COSINE:
+        scaling = scaling.from_amid(values)
+    scaled, lengths = scaling.apply(values), None
+    if settings.scale == "robust":  # the one scaling that sets no bound on an outlier
+        for at in np.flatnonzero(np.abs(scaled).max(axis=0) > SAFE_SIZES[1])[:1]:
+            name = quoted(table.names[measures.columns[scaling.owners(values.shape[1])[at]]])
+            raise InputError(f"{name} has a value too far from the rest for scale=robust.")
+    if metric is Metric.COSINE:
+        scaled, weights, lengths, merged_place = _merge_directions(scaled, weights)
+        place = merged_place if place is None else merged_place[place]
+        if aimless := int((place < 0).sum()):
+            notes.append(
+                f"Left out {counted(aimless, 'row')} with 0 in every scaled column: "
+                "cosine distance needs a direction."
+            )
+    point_of_row = place
+    if measures.usable is not None:
+        point_of_row = np.full(len(table), -1)
+        point_of_row[measures.usable] = np.arange(len(scaled)) if place is None else place
+    points = Points(scaled, weights, metric)
+    is_bent = metric is Metric.COSINE or settings.scale == "log"
+    unscaled = None if is_bent else Points(values, weights, metric)
+    return Space(table, measures, scaling, points, unscaled, point_of_row, lengths, notes)
+
+
+def _merge_directions(scaled: Floats, weights: Floats) -> tuple[Floats, Floats, Floats, Positions]:
+    if scaled.shape[1] == 1:
+        raise InputError("metric=cosine compares directions, so it needs at least two columns.")
+    directions, lengths = to_directions(scaled)
+    has_direction = lengths > 0
+    if not has_direction.any():
+        raise InputError("metric=cosine needs directions, but every scaled row is all zeros.")
+    if not has_direction.all():
+        directions, lengths, weights = (
+            each[has_direction] for each in (directions, lengths, weights)
+        )
+    merged = distinct_rows(directions, weights)
+    place = np.full(len(scaled), -1)
+    place[has_direction] = merged.place
+    mean_lengths = np.bincount(merged.place, weights * lengths) / merged.weights
+    return merged.values, merged.weights, mean_lengths, place

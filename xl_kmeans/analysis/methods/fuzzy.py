@@ -1,0 +1,263 @@
+"""Fuzzy c-means: the choice of m and of the best run, and the result."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Assignment, frozen
+from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.clustering import Clustering, Index
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.analysis.steps import Step
+from xl_kmeans.engine.distance import all_costs
+from xl_kmeans.engine.fuzzy import c_means, memberships, objective
+from xl_kmeans.engine.lloyd.run import Run, lloyd
+from xl_kmeans.engine.machine.compiled import Floats, Indices
+from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
+from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.search.solution import Solution, search
+from xl_kmeans.engine.seeding import Start, starting_centres
+from xl_kmeans.errors import InputError
+from xl_kmeans.method_settings import FuzzySettings
+from xl_kmeans.progress import announce
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.wording import counted, percent
+
+_CANDIDATES = 2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02
+_MOST_ROWS, _MOST_MEMBERSHIPS, _STREAM = 5_000, 50_000_000, 60
+# How near a centre is to the next, as a share of how near it is in K-means; then the modified
+# partition coefficient. A chosen m must clear the first pair, and a given one is named at the
+# second.
+_DISTINCT, _COLLAPSED = (0.6, 0.2), (0.15, 0.02)
+_BETWEEN = 2 / 3
+XIE_BENI = "Xie-Beni"
+
+
+class _FuzzySolution(Solution):
+    def __init__(self, run: Run, has_collapsed: bool) -> None:
+        super().__init__(run)
+        self.has_collapsed = has_collapsed
+
+
+def run_fuzzy(
+    space: Space, k: int, start: Floats | None, given: Settings
+) -> tuple[Settings, Solution]:
+    settings, points = cast(FuzzySettings, given), space.points
+    if len(space.table) * k > _MOST_MEMBERSHIPS:
+        raise InputError(f"Rows times k can be at most {_MOST_MEMBERSHIPS:,} memberships.")
+    if k > len(points):
+        raise TooFewDistinctRowsError
+    stream = new_stream(settings.seed, _STREAM)
+    some = Sample.of(space).thinned(max(_MOST_ROWS, 50 * k), stream).points
+    some = points if len(some) < k else some
+    if start is None or settings.m is None:
+        crisp = search(some, k, settings.seed, 300, 0).answer.centres
+    else:  # it serves only to tell a collapse, which a rough one does
+        crisp = lloyd(some, start, max_iter=10).centres
+    m = settings.m or _safe_m(some, crisp)
+    if settings.m is None and m < _CANDIDATES[0]:
+        space.notes.append(
+            f"m = {m:g} was used, because with the usual 2 the clusters blur together."
+        )
+    if start is None:
+        named = Start(settings.start or Start.KMEANS_PLUS_PLUS)
+        starts = [starting_centres(some, k, named, stream) for _ in range(settings.restarts)]
+        if settings.start is None:
+            starts[-1] = crisp
+        run = _best(some, starts, m, settings)
+        if some is not points:
+            whole = c_means(points, run.centres, m, settings.max_iter, settings.tol)
+            run = replace(whole, start=run.start, path=run.path + whole.path)
+    else:
+        run = c_means(points, start, m, settings.max_iter, settings.tol)
+    has_collapsed = not _are_apart(some, run.centres, crisp, m, _COLLAPSED)
+    if has_collapsed:
+        cure = "Leave m out, to have a safe one chosen" if settings.m else "Try a smaller k"
+        space.notes.append(
+            f"With m = {m:g} the clusters have collapsed: centres have merged, or every membership "
+            f"is near 1/{k}, so the result says little. {cure}."
+        )
+    return replace(settings, m=m), _FuzzySolution(run, has_collapsed)
+
+
+def _best(points: Points, starts: list[Floats], m: float, settings: Settings) -> Run:
+    """Of runs that end alike, the first."""
+    runs = []
+    for number, start in enumerate(starts):
+        announce("Clustering", number / len(starts))
+        runs.append(c_means(points, start, m, settings.max_iter, settings.tol))
+        runs = [min(runs, key=lambda run: run.total * (1 + 1e-7 * (run is runs[-1])))]
+    return runs[0]
+
+
+def _safe_m(points: Points, crisp: Floats) -> float:
+    """In many dimensions all distances are alike, and so are all memberships unless m is low."""
+    for m in _CANDIDATES:
+        if _are_apart(points, c_means(points, crisp, m, 150, 0).centres, crisp, m, _DISTINCT):
+            break
+    return m
+
+
+def _are_apart(
+    points: Points, centres: Floats, crisp: Floats, m: float, least: tuple[float, float]
+) -> bool:
+    if len(centres) == 1:
+        return True
+    gaps, crisp_gaps = (np.sort(_nearest_gaps(each)) for each in (centres, crisp))
+    crispness = _modified(
+        _partition_coefficient(points, memberships(points, centres, m)), len(centres)
+    )
+    return bool((gaps >= least[0] * crisp_gaps).all()) and crispness >= least[1]
+
+
+def _nearest_gaps(centres: Floats) -> Floats:
+    costs = all_costs(Points(centres, np.ones(len(centres))), centres)
+    np.fill_diagonal(costs, np.inf)
+    return np.asarray(np.sqrt(costs.min(axis=1)))
+
+
+def _partition_coefficient(points: Points, shares: Floats) -> float:
+    return points.total(np.einsum("ij,ij->i", shares, shares)) / float(points.weights.sum())
+
+
+def _modified(coefficient: float, k: int) -> float:
+    return max(0.0, (k * coefficient - 1) / (k - 1)) if k > 1 else np.nan
+
+
+class FuzzyClustering(Clustering):
+    """A row's label is the cluster in which it has most membership."""
+
+    settings: FuzzySettings
+    has_free_centres = True
+
+    @property
+    def total_name(self) -> str:
+        return "Fuzzy sum of squares"
+
+    @property
+    def m(self) -> float:
+        return cast(float, self.settings.m)
+
+    @cached_property
+    def memberships(self) -> Floats:
+        """(rows, k). Each row adds up to 1, or is NaN if it was left out."""
+        by_point = self._shares[:, np.argsort(self._numbers)]
+        return frozen(np.column_stack([self.space.by_row(each, np.nan) for each in by_point.T]))
+
+    def predict_memberships(self, new_rows: Any) -> Floats:
+        placing = self._placing(new_rows)
+        found = np.full((len(placing.labels), self.k), np.nan)
+        shares = memberships(placing.points, self._centres, self.m)
+        found[placing.labels > 0] = shares[:, np.argsort(self._numbers)]
+        return found
+
+    @cached_property
+    def between(self) -> Mask:
+        """The rows whose second membership is at least two thirds of their first."""
+        first, second = self.two_memberships
+        return frozen((second >= _BETWEEN * first) & (self.k > 1))
+
+    @property
+    def two_memberships(self) -> tuple[Floats, Floats]:
+        """Each row's largest, and its next."""
+        rows = np.arange(len(self.labels))
+        return self.memberships[rows, self.labels - 1], self.memberships[
+            rows, self.next_nearest - 1
+        ]
+
+    @property
+    def has_collapsed(self) -> bool:
+        return cast(_FuzzySolution, self._solution).has_collapsed
+
+    @property
+    def finding(self) -> str:
+        between = int(self.between.sum())
+        share = f"{counted(between, 'row')} ({percent(between / self.sizes.sum())})"
+        verb = "sits" if between < 2 else "sit"
+        return (
+            f"{super().finding} With m = {self.m:g}, {share if between else 'no row'} {verb} "
+            "between two clusters."
+        )
+
+    @property
+    def row_columns(self) -> dict[str, Any]:
+        shares = {f"In cluster {at}": each for at, each in enumerate(self.memberships.T, 1)}
+        between = np.full(len(self.labels), "", object)
+        pairs = np.sort(np.column_stack([self.labels, self.next_nearest])[self.between])
+        between[self.between] = [f"{one} and {other}" for one, other in pairs.tolist()]
+        return {**shares, "Between": between}
+
+    @property
+    def objective(self) -> float:
+        return self.total_of(self)
+
+    @cached_property
+    def partition_coefficient(self) -> float:
+        return _partition_coefficient(self.space.points, self._shares)
+
+    @property
+    def modified_partition_coefficient(self) -> float:
+        return _modified(self.partition_coefficient, self.k)
+
+    @cached_property
+    def fukuyama_sugeno(self) -> float:
+        points = self.space.points
+        mass = np.einsum("i,ij->j", points.weights, self._shares**self.m)
+        offsets = self._centres - np.average(points.values, 0, points.weights)
+        apart = float(np.einsum("j,jc,jc", mass, offsets, offsets))
+        return self._in_units(self._solution.answer.total - apart)
+
+    @property
+    def xie_beni(self) -> float:
+        room = float(self.space.points.weights.sum() * _nearest_gaps(self._centres).min() ** 2)
+        return np.nan if self.k == 1 else self._solution.answer.total / room if room else np.inf
+
+    @property
+    def indices(self) -> list[Index]:
+        return [
+            Index(
+                "Partition coefficient",
+                self.partition_coefficient,
+                f"From 1/{self.k}, for equal memberships, to 1 for sure ones.",
+            ),
+            Index(
+                "Modified partition coefficient",
+                self.modified_partition_coefficient,
+                "The same from 0 to 1, whatever k is.",
+            ),
+            Index(
+                "Fukuyama-Sugeno",
+                self.fukuyama_sugeno,
+                "Spread within clusters, less that between them. Lower is better.",
+            ),
+            Index(
+                XIE_BENI,
+                self.xie_beni,
+                "Spread within clusters, over the least gap between centres. Lower is better.",
+            ),
+        ]
+
+    def total_of(self, state: Assignment) -> float:
+        return self._in_units(objective(self.space.points, state.scaled_centres, self.m))
+
+    def caption(self, step: Step) -> str:
+        moved = "each centre moves to the mean of all rows, weighted by their memberships"
+        changed = f"; {counted(step.moved, 'row')} changed their main cluster" * (
+            step.iteration > 1
+        )
+        return f"{moved}{changed}."
+
+    def _cluster(self, points: Points) -> Indices:
+        crisp = search(points, self.k, self.settings.seed, 300, 0).answer.centres
+        return c_means(points, crisp, self.m, 100, 0).labels
+
+    @cached_property
+    def _shares(self) -> Floats:
+        return memberships(self.space.points, self._centres, self.m)
+
+    def _in_units(self, squares: float) -> float:
+        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
+        return squares * unit * unit

@@ -1,0 +1,42 @@
+"""K-means: the search, or textbook runs from a start."""
+
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.engine.lloyd.run import Run, lloyd
+from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
+from xl_kmeans.engine.search.solution import Solution, search, textbook_runs
+from xl_kmeans.engine.seeding import Start
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings
+
+# The exact method keeps four bytes for each cluster and distinct value.
+_MOST_EXACT_CELLS = 250_000_000
+
+
+def run_kmeans(
+    space: Space, k: int, start: Floats | None, settings: Settings
+) -> tuple[Settings, Solution]:
+    return settings, _run(space.points, k, start, settings)
+
+
+def best_run(settings: Settings, points: Points, k: int) -> Run:
+    return _run(points, k, None, settings).answer
+
+
+def _run(points: Points, k: int, start: Floats | None, settings: Settings) -> Solution:
+    limits = settings.max_iter, settings.tol
+    if k > len(points):
+        raise TooFewDistinctRowsError
+    if settings.start is None:
+        if points.values.shape[1] == 1 and k * len(points) > _MOST_EXACT_CELLS:
+            raise InputError(
+                f"With {len(points):,} distinct values in one column, k can be at most "
+                f"{_MOST_EXACT_CELLS // len(points)}, unless start is given."
+            )
+        return search(points, k, settings.seed, *limits)
+    if start is None:
+        named = Start(settings.start)
+        run = textbook_runs(points, k, named, settings.restarts, settings.seed, *limits)
+    else:
+        run = lloyd(points, start, *limits)
+    return Solution(run)

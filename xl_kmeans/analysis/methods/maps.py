@@ -1,0 +1,182 @@
+"""Self-organising maps: their training, and the result."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
+from xl_kmeans.analysis.choosing.sample import Sample
+from xl_kmeans.analysis.clustering import Clustering, Index
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.analysis.steps import Step
+from xl_kmeans.engine import som
+from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.search.solution import Solution
+from xl_kmeans.engine.seeding import Start, starting_centres
+from xl_kmeans.errors import InputError
+from xl_kmeans.method_settings import MapSettings
+from xl_kmeans.settings import Settings
+from xl_kmeans.tables.identity import names_of_rows
+from xl_kmeans.wording import brief_names, counted, first_words, percent
+
+_STREAM, _USUAL_RATE, _LINES = 61, 0.5, 3
+_LONGEST_LINE = 28
+
+
+def run_map(
+    space: Space, k: int, start: Floats | None, given: Settings
+) -> tuple[Settings, Solution]:
+    settings, points = cast(MapSettings, given), space.points
+    shape, stream = settings.shape_for(k), new_stream(settings.seed, _STREAM)
+    radius = settings.radius or max(max(shape) / 2, settings.final_radius)
+    if start is None and settings.start is None:
+        start = som.flat_start(points, shape)
+    elif start is None:
+        some = starting_centres(points, min(k, len(points)), Start(settings.start), stream)
+        start = np.resize(some, (k, some.shape[1]))
+    radii = som.shrinking(radius, min(radius, settings.final_radius), settings.epochs)
+    if settings.training == "online":
+        rate, rows = settings.learning_rate or _USUAL_RATE, Sample.of(space).rows
+        settings = replace(settings, learning_rate=rate)
+        run = som.online_map(points, start, shape, [radius, *radii], rate, rows, stream)
+    elif settings.learning_rate is not None:
+        raise InputError("Batch training has no learning_rate. Add training=online to use one.")
+    else:
+        run = som.batch_map(points, start, shape, radii)
+    return replace(settings, radius=radius), Solution(run)
+
+
+class MapClustering(Clustering):
+    """Its clusters are the units, numbered along each row of the map in turn. Some may be empty."""
+
+    settings: MapSettings
+    has_free_centres = keeps_order = True
+    step_name = "Epoch"
+
+    def __repr__(self) -> str:
+        return f"<Map: {self.shape}, quantization_error={self.quantization_error:.4g}>"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.settings.shape_for(self.k)
+
+    @cached_property
+    def positions(self) -> Integers:
+        """(rows, 2): the row and column of each row's unit, from 1; 0 if it was left out."""
+        places = np.column_stack(np.divmod(self.labels - 1, self.shape[1])) + 1
+        return frozen(places * (self.labels > 0)[:, None])
+
+    @property
+    def hits(self) -> Integers:
+        """The rows in each unit, laid out as the map."""
+        return self.sizes.reshape(self.shape)
+
+    @cached_property
+    def neighbour_distances(self) -> Floats:
+        """The U-matrix: each unit's mean distance to those above, below and beside it."""
+        places = np.column_stack(np.divmod(np.arange(self.k), self.shape[1]))
+        is_beside = np.abs(places[:, None] - places).sum(axis=2) == 1
+        sums = np.where(is_beside, self.centre_distances, 0).sum(axis=1)
+        return frozen((sums / np.maximum(1, is_beside.sum(axis=1))).reshape(self.shape))
+
+    @property
+    def quantization_error(self) -> float:
+        """The mean distance from a row to its unit, in scaled units."""
+        return self.total_of(self)
+
+    @cached_property
+    def topographic_error(self) -> float:
+        return som.topographic_error(self.space.points, self._members, self._centres, self.shape)
+
+    @property
+    def indices(self) -> list[Index]:
+        return [
+            Index(
+                "Quantisation error",
+                self.quantization_error,
+                "The mean distance from a row to its unit. It falls as the map grows.",
+            ),
+            Index(
+                "Topographic error",
+                self.topographic_error,
+                "The share of rows whose two nearest units do not touch.",
+            ),
+        ]
+
+    @property
+    def finding(self) -> str:
+        rows = counted(int(self.sizes.sum()), "text" if self.space.text else "row")
+        if self.k == 1:
+            return f"The map has only one unit, which holds the {rows}."
+        used = "all" if self.sizes.all() else f"{np.count_nonzero(self.sizes):,}"
+        return (
+            f"The {rows} land on {used} of the "
+            f"{counted(self.k, 'unit')}, which explain "
+            f"{percent(self.variance_explained)} of the variance. For "
+            f"{percent(1 - self.topographic_error)} of them, the two nearest units touch."
+        )
+
+    @property
+    def row_columns(self) -> dict[str, Any]:
+        return {
+            "Map unit": self.labels,
+            "Map row": self.positions[:, 0],
+            "Map column": self.positions[:, 1],
+        }
+
+    @cached_property
+    def unit_labels(self) -> tuple[str, list[str]]:
+        """What the labels are, and a line or three for each unit."""
+        if found := self.comparison:
+            counts = np.zeros((self.k, len(found.classes)))
+            counts[np.array(found.clusters, int) - 1] = found.counts
+            return f"The commonest {found.subject} in each unit", _commonest(found.classes, counts)
+        if self.space.text:
+            return "The terms of each unit", [_lines(terms) for terms in self.terms]
+        rows = np.flatnonzero(self.labels)
+        rows = rows[np.lexsort((self.distances[rows].round(9), self.labels[rows]))]
+        rows = rows[
+            np.arange(len(rows)) - np.searchsorted(self.labels[rows], self.labels[rows]) < _LINES
+        ]
+        names = np.array(names_of_rows(self.table, rows.tolist()), object)
+        mixes = [mix for mix in self.profile.mixes if mix.at is None]
+        if mixes and all(name.isdigit() or not name for name in names):
+            mix = max(mixes, key=lambda each: float(np.abs(each.leans).mean().round(9)))
+            counts = np.nan_to_num(mix.shares) * self.sizes[:, None]
+            return f"The commonest {mix.column} in each unit", _commonest(mix.values, counts)
+        units = range(1, self.k + 1)
+        return "The most typical rows of each unit", [
+            _lines(names[self.labels[rows] == at]) for at in units
+        ]
+
+    @cached_property
+    def influences(self) -> list[str]:
+        return []
+
+    @property
+    def total_name(self) -> str:
+        return "Quantisation error"
+
+    def total_of(self, state: Assignment) -> float:
+        return state.dissimilarity / float(self.space.points.weights.sum())
+
+    def caption(self, step: Step) -> str:
+        changed = f"; {counted(step.moved, 'row')} changed unit" * (step.iteration > 1)
+        return f"the rows draw their nearest unit, and its neighbours, towards them{changed}."
+
+
+def _lines(texts: Iterable[str]) -> str:
+    return "\n".join([first_words(text, _LONGEST_LINE) for text in texts if text][:_LINES])
+
+
+def _commonest(words: list[str], counts: Floats) -> list[str]:
+    brief = brief_names(words, _LONGEST_LINE)
+    ranked = np.argsort(-counts, axis=1, kind="stable")[:, :_LINES]
+    return [
+        "\n".join(f"{brief[at]} ({row[at]:,.0f})" for at in best if row[at] >= 0.5)
+        for row, best in zip(counts, ranked, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Lloyd's algorithm. run.py is the way in."""

@@ -1,0 +1,1 @@
+"""How loops are compiled, vectorised and shared between threads."""

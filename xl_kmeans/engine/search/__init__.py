@@ -1,0 +1,1 @@
+"""The search for the best clustering. solution.py is the way in."""

@@ -1,0 +1,53 @@
+"""A few thousand weighted points that stand for a large table while it is searched."""
+
+import numpy as np
+
+from xl_kmeans.engine.centres import MASS, tally_clusters
+from xl_kmeans.engine.distance import nearest
+from xl_kmeans.engine.lloyd.run import Run, lloyd
+from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.engine.points import Points
+from xl_kmeans.engine.randomness import Stream, uniforms
+from xl_kmeans.threads import shared_map
+
+_REGIONS = 80
+
+
+def _chances(points: Points, run: Run, size: int) -> Floats:
+    """Far rows and rows of small clusters are drawn more often, up to always, so none is missed."""
+    weights, k = points.weights, len(run.centres)
+    evenly = 1 / (k * np.bincount(run.labels, weights)) + 1 / weights.sum()
+    chances: Floats = evenly.take(run.labels)
+    chances += run.costs / run.total
+    chances *= weights * (size / 3)
+    return np.minimum(1, chances, out=chances)
+
+
+def sample(points: Points, run: Run, size: int, stream: Stream) -> Points:
+    """About size rows, reweighted to stand for all of them."""
+    chances = _chances(points, run, size)
+    drawn = np.flatnonzero(uniforms(stream, len(points)) < chances)
+    return Points(points.values[drawn], points.weights[drawn] / chances[drawn], points.metric)
+
+
+def patches(points: Points, seeds: Points) -> Points:
+    """The means of the rows around each seed, with their weights. Seeds are rows of the table.
+
+    In few columns these follow the table far more closely than the seeds alone do.
+    """
+    # Rows only meet the seeds of their own region. Regions are random: real clusters in their
+    # place would leave gaps along their borders, and lead the search back to them.
+    capitals = seeds.values[:: len(seeds) // _REGIONS + 1]
+    regions, homes = lloyd(points, capitals, max_iter=1).labels, nearest(seeds, capitals)
+    by_region = np.argsort(regions.astype(np.uint8), kind="stable")
+    members = np.split(by_region, np.cumsum(np.bincount(regions))[:-1])
+
+    def of_region(region: int) -> tuple[Floats, Floats]:
+        rows, anchors = points.subset(members[region]), seeds.values[homes == region]
+        anchors = anchors if len(anchors) else rows.values[:1]
+        tally = tally_clusters(rows, nearest(rows, anchors), anchors)
+        tally, anchors = tally[tally[:, MASS] > 0], anchors[tally[:, MASS] > 0]
+        return anchors + tally[:, :MASS] / tally[:, MASS, None], tally[:, MASS]
+
+    means, weights = zip(*shared_map(of_region, range(len(members))), strict=True)
+    return Points(np.vstack(means), np.concatenate(weights))

@@ -1,0 +1,266 @@
+"""The sheets of rows: the source table with each row's results, as an Excel table."""
+
+import datetime as dt
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from openpyxl.worksheet.filters import AutoFilter
+from openpyxl.worksheet.table import Table as ExcelTable
+from openpyxl.worksheet.table import TableColumn, TableStyleInfo
+
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.analysis.methods.maps import MapClustering
+from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.draft import Page, Style, escape_controls
+from xl_kmeans.errors import InputError
+from xl_kmeans.report import formats, theme
+from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.formats import Format
+from xl_kmeans.report.text_fit import fit_height, text_width
+from xl_kmeans.sheet_names import Listing
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
+from xl_kmeans.tables.build import row_names
+from xl_kmeans.tables.cells import Cells, Kind, Positions
+from xl_kmeans.tables.table import Table, distinct_names
+
+_FILTER_BUTTON = 3.5
+# The right indent keeps a header clear of its filter button.
+_INDENTS = {"left": 1, "center": 0, "right": 2}
+_WIDEST_HEADER, _WIDEST_TEXT = 24, 45
+_CELLS_MEASURED = 500
+_LONGEST_IN_RULE = 120  # a text in a formula has at most 255 UTF-16 units
+
+
+class _Column(NamedTuple):
+    values: NDArray[Any]
+    format: Format
+    align: str
+    own_formats: tuple[list[str], Positions] | None = None
+    """The user's number formats, and each row's place among them; -1 where it has none."""
+
+
+def write_rows(page: Page, fit: Clustering) -> Area:
+    """Return the cells of the table."""
+    own = {name: _own_column(values) for name, values in fit.row_columns.items()}
+    if fit.space.text:
+        own["Rank"] = _cluster_numbers(fit.themes.ranks)
+    if isinstance(fit, MapClustering):
+        results = own | {"Distance": _distances(fit.distances)}
+        if fit.space.text:
+            results["Cluster name"] = _words([None, *fit.names], fit.labels)
+    else:
+        results = (
+            _placed(fit, {"Silhouette": _Column(fit.silhouettes, Format("0.00", 7), "right")}) | own
+        )
+    if fit.moves:
+        results["Cluster before"] = _cluster_numbers(fit.moves.before)
+    area = _write_table(page, fit.table, _amounts(fit.space), results, "ClusteredRows")
+    _colour_numbers(page, area, list(results), fit.k)
+    return area
+
+
+@sheet(Listing.SCORED_ROWS, Scoring)
+def write_scored_rows(page: Page, scoring: Scoring, _notes: list[str]) -> None:
+    amounts = [c for at, c in enumerate(scoring.places) if at not in scoring.ruler.categories]
+    results = _placed(scoring, {})
+    area = _write_table(page, scoring.table, amounts, results, "ScoredRows")
+    _colour_numbers(page, area, list(results), scoring.k)
+
+
+@sheet(Listing.GRADED_ROWS, Grading)
+def write_graded_rows(page: Page, grading: Grading, _notes: list[str]) -> None:
+    texts = {
+        "Grade": grading.grades,
+        "Near a boundary": grading.near_boundary,
+        "Could be": grading.could_be,
+    }
+    results = {name: _words([t or None for t in each]) for name, each in texts.items()}
+    area = _write_table(page, grading.space.table, _amounts(grading.space), results, "GradedRows")
+    column = area.right + 1 - len(results)
+    for place, band in enumerate(grading.bands, 1):
+        if band.grade.isprintable() and len(band.grade) <= _LONGEST_IN_RULE:
+            look, grade = theme.look_of(place), band.grade.replace('"', '""')
+            condition = f'EXACT({cell_address(1, column)},"{grade}")'
+            cells = Area(1, column, area.bottom, column)
+            theme.highlight(page, cells, condition, look.colour, look.text_colour)
+
+
+def _placed(result: Clustering | Scoring, more: dict[str, _Column]) -> dict[str, _Column]:
+    return {
+        "Cluster": _cluster_numbers(result.labels),
+        "Distance": _distances(result.distances),
+        **more,
+        "Next nearest": _cluster_numbers(result.next_nearest),
+        "Outlier": _words([None, "Outlier"], result.outliers.astype(np.intp)),
+        "Cluster name": _words([None, *result.names], result.labels),
+    }
+
+
+def _distances(distances: NDArray[Any]) -> _Column:
+    return _Column(distances, formats.rounded_format(distances, digits=4), "right")
+
+
+def _own_column(values: NDArray[Any]) -> _Column:
+    """Memberships, numbers from 1, or words."""
+    if values.dtype.kind == "O":
+        return _words([each or None for each in values])
+    return (
+        _Column(values, Format("0.0%", 8), "right")
+        if values.dtype.kind == "f"
+        else _cluster_numbers(values)
+    )
+
+
+def _cluster_numbers(labels: NDArray[Any]) -> _Column:
+    return _Column(np.where(labels > 0, labels, np.nan), Format("0", 6), "center")
+
+
+def _words(words: list[str | None], choices: NDArray[Any] | slice = slice(None)) -> _Column:
+    cells = np.array(words, object)
+    return _Column(cells[choices], _text_format(cells), "left")
+
+
+def _colour_numbers(page: Page, table: Area, results: list[str], k: int) -> None:
+    column = table.right + 1 - len(results)
+    theme.colour_by_cluster(page, Area(1, column, table.bottom, column), k)
+
+
+def _amounts(space: Space) -> list[int]:
+    measures = space.measures
+    return [column for at, column in enumerate(measures.columns) if at not in measures.categories]
+
+
+def _write_table(
+    page: Page, table: Table, amounts: list[int], results: dict[str, _Column], table_name: str
+) -> Area:
+    """amounts are the columns that were taken as numbers."""
+    names = table.names[: len(table.names) - table.derived]
+    columns = [
+        _with_own_formats(_source_column(table, at, at in amounts), table, at)
+        for at in range(len(names))
+    ]
+    if index := row_names(table):
+        title, cells = index
+        names = [distinct_names([*names, title], count())[-1], *names]
+        columns.insert(0, _Column(cells, _text_format(cells), "left"))
+    names += _result_names(list(results), names)
+    columns += results.values()
+    if len(table) >= SHEET_ROWS or len(columns) > SHEET_COLUMNS:
+        raise InputError(
+            f"A sheet holds {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS - len(results):,} columns "
+            f"beside the results, but the table has {len(table):,} and {len(table.names):,}."
+        )
+
+    for at, (name, column) in enumerate(zip(names, columns, strict=True)):
+        header_width = min(_WIDEST_HEADER, text_width(name) + 2) + _FILTER_BUTTON
+        page.set_width(at, max(header_width, column.format.width + _FILTER_BUTTON))
+        indent = _INDENTS[column.align]
+        page.put(0, at, name, replace(theme.HEADER, align=column.align, indent=indent))
+        style = Style(column.format.code, align=column.align, indent=indent)
+        if column.own_formats:
+            codes, choices = column.own_formats
+            styles = [*(replace(style, number_format=code) for code in codes), style]
+            page.put_styled(1, at, column.values, styles, choices)
+        else:
+            page.put_down(1, at, column.values, style)
+    fit_height(
+        page,
+        0,
+        [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)],
+        theme.HEADER,
+    )
+    page.sheet.sheet_view.pane = theme.frozen_above(1)
+    if len(names) <= 15:
+        theme.print_one_page_wide(page)
+
+    # A table filters and pivots with no defined name, which a plain filter would need.
+    area = Area(0, 0, len(table), len(names) - 1)
+    page.sheet.add_table(
+        ExcelTable(
+            displayName=table_name,
+            ref=area.address(),
+            autoFilter=AutoFilter(area.address()),
+            tableColumns=[
+                TableColumn(at, name=escape_controls(name)) for at, name in enumerate(names, 1)
+            ],
+            tableStyleInfo=TableStyleInfo("TableStyleLight1", showRowStripes=True),
+        )
+    )
+    return area
+
+
+def _result_names(names: list[str], taken: list[str]) -> list[str]:
+    used = {name.casefold() for name in taken}
+    numbered = ([name + f" {n}" * (n > 1) for name in names] for n in count(1))
+    return next(each for each in numbered if used.isdisjoint(map(str.casefold, each)))
+
+
+def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
+    numbers, mixed = table.numbers[:, at], table.mixed.get(at)
+    number_format = formats.exact_format(numbers)
+    if not is_clustered and number_format.code == theme.WHOLE:
+        number_format = number_format._replace(code="0")  # a year or an id takes no separator
+    if mixed is None:
+        return _Column(numbers, number_format, "right")
+    # Text becomes the number that it spells only where a number is plainly what was meant.
+    from_text_file = table.source is not None and table.source.sheet is None
+    as_number = ~np.isnan(numbers)
+    if not is_clustered and (
+        not from_text_file
+        or mixed.codes
+        or mixed.holds_mostly(Kind.TEXT)
+        or mixed.is_declared_category
+        or mixed.ambiguous_row is not None
+    ):
+        as_number[:] = False
+    if as_number.any() and table.holds_percentages(at):
+        number_format = formats.as_percent(formats.exact_format(numbers * 100))
+    if as_number.all():
+        return _Column(numbers, number_format, "right")
+    cells = np.where(as_number, numbers.astype(object), mixed.cells)
+    if from_text_file:
+        cells[mixed.cells == ""] = None
+    if 2 * (mixed.kinds == Kind.NUMBER).sum() > np.count_nonzero(mixed.kinds):
+        width = max(number_format.width, _text_format(cells[~as_number]).width)
+        return _Column(
+            cells, Format(number_format.code if is_clustered else "General", width), "right"
+        )
+    return _Column(cells, _text_format(cells), "left")
+
+
+def _with_own_formats(column: _Column, table: Table, at: int) -> _Column:
+    rows = table.sheet_rows
+    places = None if rows is None else table.looks.formats(table.sheet_column(at), rows)
+    if places is None:
+        return column
+    used = np.unique(places[places >= 0])
+    codes = [table.looks.codes[place] for place in used]
+    numbers = np.abs(table.numbers[:, at])
+    size = float(numbers.max(initial=0, where=~np.isnan(numbers)))
+    width = max(column.format.width, *(formats.width_in(code, size) for code in codes))
+    return column._replace(
+        format=column.format._replace(width=width),
+        own_formats=(codes, np.where(places < 0, -1, np.searchsorted(used, places))),
+    )
+
+
+def _text_format(cells: Cells) -> Format:
+    """For cells that are mostly words or dates."""
+    types = set(map(type, cells))
+    sample = [cell for cell in cells[:: len(cells) // _CELLS_MEASURED + 1] if cell is not None]
+    width = min(
+        _WIDEST_TEXT, max((text_width(str(c)[:_WIDEST_TEXT]) for c in sample), default=0) + 2
+    )
+    if any(issubclass(each, dt.date) for each in types):
+        has_time = any(isinstance(c, dt.datetime) and c.time() != dt.time() for c in cells)
+        return (
+            Format(formats.DATE_AND_TIME, max(21, width)) if has_time else Format(formats.DATE, 13)
+        )
+    if any(issubclass(each, dt.time | dt.timedelta) for each in types):
+        return Format(formats.TIME, max(13, width))
+    return Format("General", width)

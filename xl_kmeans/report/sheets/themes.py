@@ -1,0 +1,51 @@
+"""The Themes sheet: each cluster's terms, and its most typical texts."""
+
+from dataclasses import replace
+
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.draft import Page
+from xl_kmeans.report import layout, theme
+from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.layout import LEFT, WORDS
+from xl_kmeans.sheet_names import Report
+from xl_kmeans.tables.addresses import Area
+
+_SHOWN, _LONGEST = 5, 300
+
+
+@sheet(Report.THEMES, Clustering, when=lambda fit: fit.space.text)
+def write_themes(page: Page, fit: Clustering, _notes: list[str]) -> None:
+    finding = (
+        f"Each theme's telling terms, and up to {_SHOWN} of its texts, the most typical "
+        "first. The Rows sheet ranks them all."
+    )
+    layout.begin(page, [8, 10, 130], "The themes in their own words", finding)
+    row, themes = 3, fit.themes
+    for number, name in enumerate(fit.names, 1):
+        if rows := themes.typical(number, _SHOWN):
+            page.put(row, LEFT, number, theme.badge(number, fit.k))
+            title = f"{name} ({fit.sizes[number - 1]:,})"
+            layout.words(
+                page,
+                Area(row, LEFT + 1, row, LEFT + 2),
+                title,
+                replace(theme.HEADING, indent=1, align="left"),
+            )
+            quiet = replace(WORDS, colour=theme.GREY)
+            layout.words(
+                page,
+                Area(row + 1, LEFT + 1, row + 1, LEFT + 2),
+                themes.sentences[number - 1],
+                quiet,
+            )
+            for line, each in enumerate(rows, row + 2):
+                page.put(
+                    line,
+                    LEFT + 1,
+                    fit.table.row_number(each),
+                    replace(quiet, number_format='"Row "0', wrap=False),
+                )
+                layout.words(
+                    page, Area(line, LEFT + 2, line, LEFT + 2), themes.text(each, _LONGEST)
+                )
+            row += len(rows) + 3
