@@ -131,7 +131,7 @@ def test_text(folder):
 def test_a_bad_row_to_liken_is_refused_before_a_file_is_written(tmp_path):
     (tmp_path / "tickets.txt").write_text("\n".join(["Ticket", *tickets()]))
     result = run(tmp_path, "text", "tickets.txt", "-k", "3", "--similar", "999")
-    assert (result.returncode, result.stderr[:14]) == (2, "Row 999 is not")
+    assert (result.returncode, result.stderr.splitlines()[-1][:14]) == (2, "Row 999 is not")
     assert [path.name for path in tmp_path.iterdir()] == ["tickets.txt"]
 
 

@@ -41,7 +41,9 @@ def formulas(page):
 
 
 def pages_with(examples):
-    return pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", list(filter(examples, PAGES)), ids=lambda page: page.name
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -301,7 +301,10 @@ def test_the_command(tmp_path):
     assert "already exists" in run("book.xlsx", "-o", "out.xlsx").stderr
     book_with(tmp_path, {"F1": "=KMEANS_ASSIGN(People,0)"})
     done = run("book.xlsx")
-    assert (done.returncode, done.stderr[:28]) == (1, "'Data'!F1: Gives #VALUE!. k ")
+    assert (done.returncode, done.stderr.splitlines()[-1][:28]) == (
+        1,
+        "'Data'!F1: Gives #VALUE!. k ",
+    )
     book_with(tmp_path, {"F1": '="KMEANS_ASSIGN("'})
     done = run("book.xlsx")
     assert (done.returncode, done.stderr) == (2, "There are no KMEANS formulas in book.xlsx.\n")

@@ -92,3 +92,15 @@ def test_the_steps_of_a_long_column_end_at_the_answer(separation):
     assert fit.steps[-1].sse == fit.sse
     assert all(step.moved for step in fit.steps if step.is_improvement)
     assert np.corrcoef(fit.steps[-2].labels, fit.labels)[0, 1] > 0.9
+
+
+def test_weights_that_drown_the_digits_still_give_no_worse_than_the_shown_run():
+    random = np.random.default_rng(0)
+    values = random.integers(7, size=6_000) * 1e3 + random.normal(size=6_000) * 1e-6
+    fit = xk.kmeans(values, 60, weights=np.where(random.random(6_000) < 0.5, 1, 1e12))
+    assert fit.sse <= min(step.sse for step in fit.steps) * (1 + 1e-9)
+
+
+def test_values_that_scaling_rounds_together_are_refused():
+    with pytest.raises(xk.InputError, match="distinct row"):
+        xk.kmeans(np.r_[1e18 + 128 * np.arange(30_000.0), np.arange(5.0)], 900, scale="log")

@@ -124,3 +124,13 @@ def test_the_search_is_cut_short_only_where_it_could_find_nothing(values, k, is_
     assert is_clear_cut(fit.space.points, fit._solution.answer) == is_clear
     monkeypatch.setattr("xl_kmeans.engine.search.solution._clear_ending", lambda *_: [])
     assert (xk.kmeans(values, k, scale="none").labels == fit.labels).all()
+
+
+def test_rows_that_scaling_rounds_together_do_not_stop_a_large_search():
+    random = np.random.default_rng(0)
+    values = random.integers(6, size=(30_000, 2)) * 1.5 + random.normal(size=(30_000, 2)) * 1e-17
+    rounded = xk.kmeans(values.round(9), 6, scale="log")
+    assert xk.kmeans(values, 6, scale="log").sse == pytest.approx(rounded.sse, rel=0.05)
+    values = random.normal(size=(9_000, 2))
+    values[:6] *= 1e170
+    assert xk.kmeans(values, 5).sizes.max() >= 8_994

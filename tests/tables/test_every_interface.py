@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -234,3 +235,21 @@ def test_any_mix_of_habits(
     rows = [[None] * margin + row if row else row for row in rows]
     folder = tmp_path_factory.mktemp("habits")
     assert through_each(rows, folder, delimiter, encoding) == [LABELS] * 3
+
+
+def test_whole_numbers_in_a_category_with_a_gap_stay_apart():
+    codes = pd.Categorical([2**60 + 1, 2**60 + 2, None] * 10)
+    fit = xk.kmeans(pd.DataFrame({"id": codes}), 2, columns=["id"])
+    assert fit.labels.tolist() == [1, 2, 0] * 10
+
+
+@pytest.mark.parametrize(
+    ("first", "dtype"), [("a", "string"), (True, "boolean"), (1, "Int64"), ("2020-01-01", "M8[s]")]
+)
+def test_an_index_with_gaps_is_written_with_blanks(first, dtype, tmp_path):
+    index = pd.Index([first, None] * 15, dtype=dtype)
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 2)), index, ["x", "y"])
+    written = pd.read_excel(
+        xk.kmeans(frame, 2).to_excel(tmp_path / "out.xlsx"), "Rows", engine="openpyxl"
+    )
+    assert written["Index"].isna().tolist() == [False, True] * 15

@@ -239,13 +239,17 @@ def _without_totals(table: Table) -> Table:
 
 def row_names(table: Table) -> tuple[str, Cells] | None:
     """The title and values of a DataFrame's index, unless that only counts from 0."""
-    if table.index is None or np.array_equal(table.index, np.arange(len(table))):
+    if table.index is None:
+        return None
+    is_whole = table.index.dtype.kind in "iuf" and not table.index.hasnans
+    if is_whole and np.array_equal(table.index, np.arange(len(table))):
         return None
     index = table.index.to_flat_index()
     return tidy_name(index.name) or "Index", _objects(index)
 
 
 def _objects(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
-    cells = np.array(values.to_numpy(object))
+    # Alone, to_numpy would take the whole numbers of a category through floats.
+    cells = np.array(values.astype(object).to_numpy())
     cells[np.asarray(values.isna())] = None
     return cells

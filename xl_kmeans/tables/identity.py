@@ -7,6 +7,7 @@ import numpy as np
 
 from xl_kmeans.tables.build import row_names
 from xl_kmeans.tables.categories import words_of
+from xl_kmeans.tables.cells import Cells
 from xl_kmeans.tables.roles import Role, column_roles
 from xl_kmeans.tables.table import Table, tidy_name
 from xl_kmeans.wording import shortened
@@ -22,9 +23,10 @@ class Identity(NamedTuple):
     name: str
     column: int | None
     """None for a DataFrame's index."""
+    labels: Cells | None = None
 
     def of_row(self, row: int) -> str:
-        cell = self.table.index[row] if self.column is None else self.table.cell(row, self.column)
+        cell = self.table.cell(row, self.column or 0) if self.labels is None else self.labels[row]
         return "" if isinstance(cell, float) and np.isnan(cell) else tidy_name(cell)
 
     @property
@@ -43,7 +45,7 @@ class Identity(NamedTuple):
     def keys(self) -> list[str]:
         """For each row, "" if it has none. Case and needless zeros do not count."""
         if self.column is None:
-            words = list(map(tidy_name, self.table.index))
+            words = list(map(self.of_row, range(len(self.table))))
         else:
             words = words_of(self.table, self.column)
         return [_ZEROS.sub("", word.casefold()) for word in words]
@@ -52,7 +54,7 @@ class Identity(NamedTuple):
 def identities(table: Table) -> list[Identity]:
     """The index, and the codes and texts in which nearly all rows differ, from left to right."""
     index = row_names(table)
-    found = [Identity(table, index[0], None)] if index else []
+    found = [Identity(table, index[0], None, index[1])] if index else []
     rows = range(0, len(table), len(table) // _ROWS_SEEN + 1)
     for column, role in enumerate(column_roles(table)):
         if role in (Role.CODE, Role.TEXT):

@@ -69,7 +69,8 @@ _LOOKALIKES = str.maketrans(
 _KEYWORDS = "|".join(map(re.escape, [*sorted(_MISSING), "true", "false", "inf", "infinity"]))
 USUAL = {
     Kind.TEXT: re.compile(
-        rf"(?!(?:{_KEYWORDS})\s*\Z|{_CURRENCY}|{MONTH}\s\d)[^\W\d_][^\u200b-\u200f\ufeff]*", re.I
+        rf"(?!(?:{_KEYWORDS})\s*\Z|{_CURRENCY}|{MONTH}\s\d)[^\W\d_][^\u200b-\u200f\ufeff\uff0e]*",
+        re.I,
     ),
     Kind.DATE: re.compile(r"[0-9]{1,4}([-/])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:.]{1,20})?"),
 }

@@ -12,7 +12,7 @@ from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.text.corpus import Embedding
 from xl_kmeans.analysis.understanding.profile import Profile
 from xl_kmeans.errors import InputError
-from xl_kmeans.wording import shortened
+from xl_kmeans.wording import first_words, shortened
 
 _MOST_TERMS, _TERMS_IN_NAME, _CLEAR_LEAD = 10, 3, 0.3
 _TEXTS_SEEN = 100
@@ -75,14 +75,13 @@ class Themes(Profile):
         return list(rows[np.argsort(self.ranks[rows])].tolist())
 
     def text(self, row: int, most: int) -> str:
-        return shortened(
+        return first_words(
             " / ".join(
                 " ".join(line.split())
                 for line in self._corpus.texts[row].split("\n")
                 if line.strip()
             ),
             most,
-            tail=0,
         )
 
     def like(self, example: int | str, cluster: int, count: int) -> list[Likeness]:

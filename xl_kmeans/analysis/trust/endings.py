@@ -48,7 +48,7 @@ class Endings(NamedTuple):
             settled = lloyd(points, centres, _MOST_ITERATIONS)
             ours, centres = settled.labels, settled.centres
 
-        def ending(number: int) -> tuple[bytes, float] | None:
+        def restart(number: int) -> tuple[bytes, float] | None:
             start = starting_centres(
                 points, k, Start.RANDOM, grouping.stream(_FIRST_STREAM + number)
             )
@@ -59,7 +59,7 @@ class Endings(NamedTuple):
 
         our_key, our_total = _partition(ours), points.total(own_costs(points, ours, centres))
         totals, counts = {our_key: our_total}, {our_key: 0}
-        for key, total in filter(None, shared_map(ending, range(RUNS))):
+        for key, total in filter(None, shared_map(restart, range(RUNS))):
             totals.setdefault(key, total)
             counts[key] = counts.get(key, 0) + 1
 

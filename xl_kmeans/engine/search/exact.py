@@ -14,7 +14,7 @@ import numpy as np
 from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.lloyd.run import SETTLED, Run, better, lloyd
 from xl_kmeans.engine.machine.compiled import Floats, Indices
-from xl_kmeans.engine.points import Points
+from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.search.intervals import MASS, VALUE, Cuts, Line, add_cluster, total_cost
 from xl_kmeans.threads import shared_map
 
@@ -23,11 +23,16 @@ _DROWNING = 1e3
 _FIRST_BLOCKS_PER_CLUSTER, _REFINEMENT = 32, 4
 # Below these, trying every place is quicker than one more round of bounds.
 _FEWEST_PLACES, _FEWEST_IN_A_BLOCK = 3_000, 4
-_ROUNDING = 1e-11
+_ROUNDING, _LEAST_PROVABLE = 1e-11, 1e-10
 
 
-def best_on_a_line(points: Points, k: int) -> Run:
-    """Of ascending, distinct values."""
+def best_on_a_line(points: Points, k: int) -> tuple[Run, bool]:
+    """Of ascending values; and whether the sums kept enough digits to prove that it is the best.
+
+    They may not where tight clumps lie far apart, and their weights differ by millions of times.
+    """
+    if np.count_nonzero(points.values[1:] > points.values[:-1]) < k - 1:
+        raise TooFewDistinctRowsError
     line = Line.of(points, np.inf)
     if line.widest_gap * _DROWNING > _whole_cost(line):
         line = Line.of(points, _settled(points, _Ruler(line).even_cuts(k), 1).total)
@@ -35,7 +40,7 @@ def best_on_a_line(points: Points, k: int) -> Run:
     while line.widest_gap > _DROWNING * best.total > 0:
         line = Line.of(points, best.total)
         best = better(best, _settled(points, _best_cuts(line, k), SETTLED))
-    return best
+    return best, not 0 < best.total < _whole_cost(line) * _LEAST_PROVABLE
 
 
 def exact_labels(points: Points, k: int, upper_bound: float) -> Indices:
@@ -88,7 +93,7 @@ class _Ruler:
         return _Blocks(first, np.append(first[1:] - 1, high))
 
     def _cuts_at(self, marks: Floats) -> Cuts:
-        return np.interp(marks, self._marks, self._places).astype(np.int64)
+        return np.asarray(np.interp(marks, self._marks, self._places), np.int64)
 
 
 def _distinct(cuts: Cuts, count: int) -> Cuts:

@@ -75,23 +75,21 @@ def textbook_runs(
 
 def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solution:
     """The best clustering that we can find, of distinct rows in canonical order."""
-    is_line, textbook = (
-        points.values.shape[1] == 1,
-        partial(_shown_run, points, k, seed, max_iter, tol),
-    )
-    if is_line and k > 1 and len(points) > _SMALLEST_SAMPLE:
-        # It would take longer than the answer, so it waits until someone asks for the steps.
-        return Solution(best_on_a_line(points, k), textbook)
+    textbook = partial(_shown_run, points, k, seed, max_iter, tol)
+    is_line = points.values.shape[1] == 1 and k > 1
+    exact, is_proven = best_on_a_line(points, k) if is_line else (None, False)
+    if exact and is_proven and len(points) > _SMALLEST_SAMPLE:
+        # The shown run would take longer than the answer, so it waits until steps are asked for.
+        return Solution(exact, textbook)
     best = shown = textbook()
     trail = list[Floats]()
     if tol > 0:
         best = lloyd(points, shown.centres, SETTLED)
-    if k > 1 and best.total > 0:
+    if exact:
+        best = better(best, exact)
+    if k > 1 and best.total > 0 and not is_proven:
         announce("Searching for a better clustering")
-        if is_line:
-            best = better(best, best_on_a_line(points, k))
-        else:
-            best, trail = _swap_and_polish(points, best, seed)
+        best, trail = _swap_and_polish(points, best, seed)
     return Solution(best if best.converged else lloyd(points, best.centres, SETTLED), shown, trail)
 
 
@@ -119,7 +117,7 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
     outcomes = _clear_ending(searched, k, seed)
     if not outcomes:
         if has_patches and drawn is not points:
-            searched = patches(points, drawn)
+            searched = found if len(found := patches(points, drawn)) > 2 * k else drawn
         searched.tiled  # noqa: B018 (built once here, not by each thread)
         tries = 0 if drawn is points else min(k // 2, _PLAIN_TRIES)
         chain = partial(_run_chain, searched, run.centres, tries, seed, budget)

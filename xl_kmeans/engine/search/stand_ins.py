@@ -4,7 +4,7 @@ import numpy as np
 
 from xl_kmeans.engine.centres import MASS, tally_clusters
 from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.lloyd.run import Run, lloyd
+from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Stream, uniforms
@@ -38,7 +38,7 @@ def patches(points: Points, seeds: Points) -> Points:
     # Rows only meet the seeds of their own region. Regions are random: real clusters in their
     # place would leave gaps along their borders, and lead the search back to them.
     capitals = seeds.values[:: len(seeds) // _REGIONS + 1]
-    regions, homes = lloyd(points, capitals, max_iter=1).labels, nearest(seeds, capitals)
+    regions, homes = nearest(points, capitals), nearest(seeds, capitals)
     by_region = np.argsort(regions.astype(np.uint8), kind="stable")
     members = np.split(by_region, np.cumsum(np.bincount(regions))[:-1])
 
@@ -49,5 +49,7 @@ def patches(points: Points, seeds: Points) -> Points:
         tally, anchors = tally[tally[:, MASS] > 0], anchors[tally[:, MASS] > 0]
         return anchors + tally[:, :MASS] / tally[:, MASS, None], tally[:, MASS]
 
-    means, weights = zip(*shared_map(of_region, range(len(members))), strict=True)
+    # Scaling can round two capitals together, which leaves one with no rows.
+    inhabited = (region for region, rows in enumerate(members) if len(rows))
+    means, weights = zip(*shared_map(of_region, inhabited), strict=True)
     return Points(np.vstack(means), np.concatenate(weights))
