@@ -20,7 +20,6 @@ PARTS = (
     "fits",
     "exact",
     "threads",
-    "features",
     "command",
     "growth",
     "workbooks",
@@ -30,6 +29,7 @@ PARTS = (
     "methods",
     "text",
     "calc",
+    "features",
 )
 
 
