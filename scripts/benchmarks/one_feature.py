@@ -69,10 +69,8 @@ def formula(feature: Feature, given: Given, _book: Any) -> object:
     from xl_kmeans.functions.fits import forget_fits
 
     forget_fits()
-    name, options = (
-        f"KMEANS_{feature.formula}",
-        "; ".join(map("%s=%s".__mod__, feature.settings.items())),
-    )
+    name = f"KMEANS_{feature.formula}"
+    options = "; ".join(f"{setting}={value}" for setting, value in feature.settings.items())
     last = given.model_cells if feature.call == "score" else options
     skipped = [None] * (len(FUNCTIONS[name].parameters) - 2)
     rows = getattr(udfs, name)(given.cells, *skipped, last)
@@ -156,6 +154,10 @@ def _spreadsheet(stack: ExitStack) -> Any:
     return xw.App(impl=App(stack.enter_context(running_calc(*find_calc()))))
 
 
+def _needs_another(seconds: list[float], is_cold: bool) -> bool:
+    return sum(seconds[is_cold:]) < 0.5
+
+
 def main(name: str, interface: str, side: str, *tables: str) -> list[list[float]]:
     """For each table, the seconds of each of its calls."""
     with ExitStack() as stack, redirect_stdout(sys.stderr):
@@ -163,9 +165,7 @@ def main(name: str, interface: str, side: str, *tables: str) -> list[list[float]
         found: list[list[float]] = []
         for given in (Given(*pickle.loads(Path(each).read_bytes())) for each in tables):
             found.append([])
-            while len(found[-1]) < 2 - (len(found) > 1) or (
-                sum(found[-1]) - found[-1][0] < 0.3 and min(found[-1]) < 1
-            ):
+            while _needs_another(found[-1], is_cold=len(found) == 1):
                 book = app and app.books.open(given.file)
                 began = time.perf_counter()
                 if side == "peer":

@@ -9,30 +9,28 @@ import numpy as np
 from xl_kmeans.engine.lloyd.run import SETTLED, Run, better, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric, Points
-from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
+from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.search.chains import (
+    CHAINS,
+    chain_budget,
+    clear_ending,
+    plain_swaps,
+    run_chain,
+)
 from xl_kmeans.engine.search.exact import best_on_a_line
-from xl_kmeans.engine.search.separation import is_clear_cut
+from xl_kmeans.engine.search.race import best_endings, race, trial_iterations
 from xl_kmeans.engine.search.stand_ins import patches, sample
-from xl_kmeans.engine.search.swaps import Outcome, moved_rows, swap_search
+from xl_kmeans.engine.search.swaps import moved_rows
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.progress import announce
 from xl_kmeans.threads import shared_map
 
-# Independent chains of swaps. Their number is fixed, so that the threads cannot alter the answer.
-_CHAINS = 2
-# The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
-_CALL_WORK = 500_000
-_RACE_PASSES, _SAME_TOTAL = 300, 1 + 2e-6
-_TRY_ITERATIONS = 100
 _PLAIN_TRIES, _MOST_FINALISTS = 8, 12
-_UNANIMOUS_ENDINGS = 3
 _SMALLEST_SAMPLE, _MOST_SEEDED = 5_000, 20_000
 # In more columns a patch is too coarse, and for fewer clusters a sample is close enough.
 _WIDEST_FOR_PATCHES, _FEWEST_FOR_PATCHES = 8, 5
 # For each cluster and column. With more, no row pulls its centre enough for its move to gain.
 _MOST_ROWS_MOVED = 800
-# With fewer rows or more columns, the search costs less than finding out that it is not needed.
-_FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
 
 class Solution:
@@ -113,122 +111,24 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
     size = max(_SMALLEST_SAMPLE, 100 * k, 0 if has_patches else rows // 20)
     drawn = points if rows <= 1.5 * size else sample(points, run, size, stream)
     searched = drawn if is_squared else replace(drawn, metric=Metric.EUCLIDEAN)
-    budget = _budget(drawn, k)
-    outcomes = _clear_ending(searched, k, seed)
+    budget = chain_budget(drawn, k)
+    outcomes = clear_ending(searched, k, seed)
     if not outcomes:
         if has_patches and drawn is not points:
             searched = found if len(found := patches(points, drawn)) > 2 * k else drawn
         searched.tiled  # noqa: B018 (built once here, not by each thread)
         tries = 0 if drawn is points else min(k // 2, _PLAIN_TRIES)
-        chain = partial(_run_chain, searched, run.centres, tries, seed, budget)
-        outcomes = [each for own in shared_map(chain, range(_CHAINS)) for each in own]
+        chain = partial(run_chain, searched, run.centres, tries, seed, budget)
+        outcomes = [each for own in shared_map(chain, range(CHAINS)) for each in own]
 
     # A stand-in, or another metric, cannot tell close endings apart; all the rows can.
-    finalists = _finalists(outcomes, 1 if searched is points else min(k + 1, _MOST_FINALISTS))
-    best, rival = _race(points, run, [each.trail[-1] for each in finalists])
+    finalists = best_endings(outcomes, 1 if searched is points else min(k + 1, _MOST_FINALISTS))
+    best, rival = race(points, run, [each.trail[-1] for each in finalists])
     if not is_squared:
-        swapped = _plain_swaps(drawn, best.centres, stream, 6 * budget)
+        swapped = plain_swaps(drawn, best.centres, stream, 6 * budget)
         best = better(best, lloyd(points, swapped, SETTLED))
     elif rival and searched is not points and rows <= _MOST_ROWS_MOVED * k * columns:
         points.tiled  # noqa: B018
         for centres in shared_map(partial(moved_rows, points), (best.centres, rival.centres)):
-            best = better(best, lloyd(points, centres, _trial_iterations(k)))
+            best = better(best, lloyd(points, centres, trial_iterations(k)))
     return best, outcomes[0].trail
-
-
-def _budget(points: Points, k: int) -> float:
-    """For each chain. More clusters can be wrong in more ways, and wide rows settle sooner."""
-    rows, columns = points.values.shape
-    passes = min(160, max(80, 16 * k)) / (1 + columns / 200)
-    return float(1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8))
-
-
-def _trial_iterations(k: int) -> int:
-    """An ending gets so many before the best alone goes on. More clusters creep for longer."""
-    return min(300, 15 * k)
-
-
-def _race(points: Points, run: Run, starts: list[Floats]) -> tuple[Run, Run | None]:
-    """The best of a run and those from some starts; and the next best, unless they agree."""
-    (rows, columns), k = points.values.shape, len(run.centres)
-    best, rival, totals = run, run, [run.total]
-    budget = _RACE_PASSES * rows * k * (columns + 8)
-    for number, start in enumerate(starts, 1):
-        announce("Searching for a better clustering", number / (len(starts) + 1))
-        trial = lloyd(points, start, _trial_iterations(k))
-        if better(best, trial) is trial:
-            best, rival = trial, best
-        elif rival is best or trial.total < rival.total:
-            rival = trial
-        totals.append(trial.total)
-        if sum(total <= best.total * _SAME_TOTAL for total in totals) >= _UNANIMOUS_ENDINGS:
-            return best, None
-        if (budget := budget - trial.work) < 0:
-            break
-    return best, rival if len(starts) > 1 else None
-
-
-def _clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
-    """One good start, if it leads to clusters that leave nothing to search for."""
-    rows, columns = points.values.shape
-    if rows < _FEWEST_FOR_SHORTCUT or columns > _WIDEST_FOR_SHORTCUT:
-        return []
-    stream = new_stream(seed, branch=2 + _CHAINS)
-    run = lloyd(points, starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream), max_iter=5)
-    if not (run.converged and is_clear_cut(points, run)):
-        return []
-    return [Outcome(run.total, [moved_rows(points, run.centres)], run.work)]
-
-
-def _run_chain(
-    points: Points, start: Floats, tries: int, seed: int, budget: float, chain: int
-) -> list[Outcome]:
-    """It swaps until that stops paying, and starts afresh while its budget lasts.
-
-    Where the clusters are plain, every start has the same ending, and the chain stops early.
-    Swaps cannot rearrange all the clusters at once, so it may begin at the best of some tries.
-    """
-    k, stream = len(start), new_stream(seed, branch=2 + chain)
-    fresh = partial(starting_centres, points, k, Start.KMEANS_PLUS_PLUS, stream)
-    runs = (lloyd(points, fresh(), _TRY_ITERATIONS) for _ in range(tries))
-    tried = [Outcome(run.total, [run.centres], run.work) for run in runs]
-    if tried:
-        start = min(tried, key=lambda each: each.sse).trail[0]
-    elif chain:
-        start = fresh()
-    outcomes, spent = list[Outcome](), 0.0
-    while spent < budget and not _are_unanimous(outcomes):
-        start = fresh() if spent else start
-        outcomes.append(swap_search(points, start, stream, budget - spent, patience=5 * k))
-        spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
-    return outcomes if _are_unanimous(outcomes) else outcomes + tried
-
-
-def _are_unanimous(outcomes: list[Outcome]) -> bool:
-    totals = [outcome.sse for outcome in outcomes]
-    return len(totals) >= _UNANIMOUS_ENDINGS and max(totals) <= min(totals) * (1 + 1e-9)
-
-
-def _finalists(outcomes: list[Outcome], most: int) -> list[Outcome]:
-    """The best endings that differ from each other, and are within 2% of the very best."""
-    ranked = sorted((each for each in outcomes if each.trail), key=lambda each: each.sse)
-    finalists = ranked[:1]
-    for outcome in ranked[1:]:
-        if finalists[-1].sse * (1 + 1e-6) < outcome.sse < ranked[0].sse * 1.02:
-            finalists.append(outcome)
-    return finalists[:most]
-
-
-def _plain_swaps(points: Points, start: Floats, stream: Stream, budget: float) -> Floats:
-    """Random swaps settled by Lloyd's algorithm, for metrics that Hartigan's rule does not fit."""
-    best, spent = lloyd(points, start, SETTLED), 0.0
-    while spent < budget and best.total > 0:
-        donor, site = uniforms(stream, 2)
-        running = np.cumsum(points.weights * best.costs)
-        centres = best.centres.copy()
-        row = np.searchsorted(running, site * running[-1])
-        centres[int(donor * len(centres))] = points.values[row]
-        trial = lloyd(points, centres, max_iter=30)
-        spent += trial.work + _CALL_WORK * len(trial.path)
-        best = better(best, trial)
-    return best.centres
