@@ -10,6 +10,7 @@ from tests.support.calc import HOW_TO_GET_IT, find_calc, running_calc
 from tests.support.packages import altered_parts, new_faults, sheet_names
 from tests.support.samples import blobs
 from tests.support.shared import public_workbooks
+from xl_kmeans.sheet_names import SheetNames
 
 
 def run() -> None:
@@ -30,7 +31,7 @@ def run() -> None:
                 print(f"Refused: {fault}")
                 outcomes["refused"] += 1
                 continue
-            is_separate = len(sheet_names(output)) == 3
+            is_separate = len(sheet_names(output)) == len(SheetNames._fields)
             original = None if is_separate else source
             faults = new_faults(output, original) + (
                 altered_parts(source, output) if original else []

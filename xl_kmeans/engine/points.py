@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.machine.lanes import LANES
-from xl_kmeans.threads import shared_map
+from xl_kmeans.threads import share, shared_map
 
 
 class Metric(StrEnum):
@@ -65,7 +65,12 @@ class Points:
         columns = self.values.shape[1]
         tiles = np.zeros((whole + bool(rest), columns, LANES))
         by_row = tiles.transpose(0, 2, 1)
-        by_row[:whole] = self.values[: whole * LANES].reshape(whole, LANES, columns)
+        stacked = self.values[: whole * LANES].reshape(whole, LANES, columns)
+
+        def turn(first: int, stop: int) -> None:
+            by_row[first:stop] = stacked[first:stop]
+
+        share(turn, whole, 8 * stacked.size)
         by_row[whole:, :rest] = self.values[whole * LANES :]
         return tiles
 
