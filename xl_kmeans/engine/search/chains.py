@@ -21,10 +21,10 @@ _TRY_ITERATIONS, _UNANIMOUS_ENDINGS = 100, 3
 _FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
 
-def chain_budget(points: Points, k: int) -> float:
-    """For each chain. More clusters can be wrong in more ways, and wide rows settle sooner."""
+def chain_budget(points: Points, k: int, is_stand_in: bool) -> float:
+    """A stand-in is cheap beside its table, so with many clusters it gets more."""
     rows, columns = points.values.shape
-    passes = min(160, max(80, 16 * k)) / (1 + columns / 200)
+    passes = min(160, max(80, 16 * k)) / (1 + columns / 200) if is_stand_in else 80
     return float(1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8))
 
 

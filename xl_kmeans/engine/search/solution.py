@@ -111,7 +111,7 @@ def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Flo
     size = max(_SMALLEST_SAMPLE, 100 * k, 0 if has_patches else rows // 20)
     drawn = points if rows <= 1.5 * size else sample(points, run, size, stream)
     searched = drawn if is_squared else replace(drawn, metric=Metric.EUCLIDEAN)
-    budget = chain_budget(drawn, k)
+    budget = chain_budget(drawn, k, is_stand_in=drawn is not points)
     outcomes = clear_ending(searched, k, seed)
     if not outcomes:
         if has_patches and drawn is not points:
