@@ -100,7 +100,7 @@ def _too_few_rows(space: Space, k: int) -> str:
     if space.text:
         return (
             f"k is {k}, but the texts fall in only {counted(distinct, 'distinct place')}. "
-            "Texts with "
-            "the same telling words share one, and so may others if there are too few dimensions."
+            "Texts with the same telling words share one, and so may others if there are too few "
+            "dimensions."
         )
     return f"k is {k}, but the data has {counted(distinct, noun)}, so k is at most {distinct}."
