@@ -43,7 +43,7 @@ def _numbered(names: Sequence[str], run: int) -> list[str]:
     return [f"{name} {run}" if run > 1 else str(name) for name in names]
 
 
-def _first_free(names: Sequence[str], existing: Iterable[str]) -> list[str]:
+def first_free(names: Sequence[str], existing: Iterable[str]) -> list[str]:
     """They all take the same number."""
     taken = {name.casefold() for name in existing}
     runs = (_numbered(names, run) for run in count(1))
@@ -55,11 +55,11 @@ def _of_run(run: int) -> SheetNames:
 
 
 def free_names(existing: Iterable[str]) -> SheetNames:
-    return SheetNames(*_first_free(_OF_A_RUN, existing))
+    return SheetNames(*first_free(_OF_A_RUN, existing))
 
 
 def free_name(name: Report | Listing, existing: Iterable[str]) -> str:
-    return _first_free([name], existing)[0]
+    return first_free([name], existing)[0]
 
 
 def is_report(sheet: str) -> bool:

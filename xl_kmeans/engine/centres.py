@@ -51,7 +51,10 @@ def tally_clusters(points: Points, labels: Indices, anchors: Floats) -> Floats:
 
 def means(points: Points, labels: Indices, anchors: Floats) -> Floats:
     """Weighted means of clusters that lie near the anchors. An empty one keeps its anchor."""
-    tally = tally_clusters(points, labels, anchors)
+    return tallied_means(tally_clusters(points, labels, anchors), anchors)
+
+
+def tallied_means(tally: Floats, anchors: Floats) -> Floats:
     return anchors + tally[:, :MASS] / np.where(tally[:, MASS] > 0, tally[:, MASS], 1)[:, None]
 
 

@@ -11,7 +11,7 @@ from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import theme
 from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.tables.identity import identity_to_show, names_of_rows
+from xl_kmeans.tables.identity import titled_names
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, first_words, listed, shortened
 
@@ -114,8 +114,8 @@ def table(page: Page, top: int, columns: list[Column]) -> int:
 
 def who(source: Table, rows: list[int]) -> Column:
     """The rows' names, under the title of the column that they come from."""
-    shown = identity_to_show(source)
-    return first_words(shown.name if shown else "Who", 40), names_of_rows(source, rows), WORDS
+    title, names = titled_names(source, rows)
+    return first_words(title or "Who", 40), names, WORDS
 
 
 def listed_rows(

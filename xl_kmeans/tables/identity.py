@@ -65,15 +65,19 @@ def identities(table: Table) -> list[Identity]:
     return found
 
 
-def identity_to_show(table: Table) -> Identity | None:
-    """For a reader, who would rather have a name than a code."""
-    return min(identities(table), key=lambda e: e.column not in (None, *table.mixed), default=None)
+def titled_names(table: Table, rows: list[int]) -> tuple[str | None, list[str]]:
+    """For a reader, who would rather have a name than a code; "" where there is neither.
+
+    The title is that of the column that they come from.
+    """
+    shown = min(identities(table), key=lambda e: e.column not in (None, *table.mixed), default=None)
+    if shown is None:
+        return None, [""] * len(rows)
+    return shown.name, [_short(shown.of_row(row)) for row in rows]
 
 
 def names_of_rows(table: Table, rows: list[int]) -> list[str]:
-    """With "" where there is neither a name nor a code."""
-    shown = identity_to_show(table)
-    return [_short(shown.of_row(row)) if shown else "" for row in rows]
+    return titled_names(table, rows)[1]
 
 
 def _short(name: str) -> str:

@@ -205,9 +205,7 @@ def _require_readable(table: Table, column: int, is_words: bool) -> None:
 def _default_columns(
     table: Table, taken: list[int | None], gaps_drop_rows: bool, notes: list[str]
 ) -> list[int]:
-    roles = dict(enumerate(column_roles(table)))
-    for column in taken:
-        roles.pop(-1 if column is None else column, None)
+    roles = {at: role for at, role in enumerate(column_roles(table)) if at not in taken}
 
     def having(*wanted: Role) -> list[int]:
         return [column for column, role in roles.items() if role in wanted]

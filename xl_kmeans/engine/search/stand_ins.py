@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xl_kmeans.engine.centres import MASS, tally_clusters
+from xl_kmeans.engine.centres import MASS, tallied_means, tally_clusters
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.machine.compiled import Floats
@@ -46,8 +46,8 @@ def patches(points: Points, seeds: Points) -> Points:
         rows, anchors = points.subset(members[region]), seeds.values[homes == region]
         anchors = anchors if len(anchors) else rows.values[:1]
         tally = tally_clusters(rows, nearest(rows, anchors), anchors)
-        tally, anchors = tally[tally[:, MASS] > 0], anchors[tally[:, MASS] > 0]
-        return anchors + tally[:, :MASS] / tally[:, MASS, None], tally[:, MASS]
+        has_rows = tally[:, MASS] > 0
+        return tallied_means(tally, anchors)[has_rows], tally[has_rows, MASS]
 
     # Scaling can round two capitals together, which leaves one with no rows.
     inhabited = (region for region, rows in enumerate(members) if len(rows))

@@ -22,7 +22,7 @@ from xl_kmeans.report import formats, theme
 from xl_kmeans.report.declaration import sheet
 from xl_kmeans.report.formats import Format
 from xl_kmeans.report.text_fit import fit_height, text_width
-from xl_kmeans.sheet_names import Listing
+from xl_kmeans.sheet_names import Listing, first_free
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.build import row_names
 from xl_kmeans.tables.cells import Cells, Kind, Positions
@@ -148,7 +148,7 @@ def _write_table(
         title, cells = index
         names = [distinct_names([*names, title], count())[-1], *names]
         columns.insert(0, _Column(cells, _text_format(cells), "left"))
-    names += _result_names(list(results), names)
+    names += first_free(list(results), names)
     columns += results.values()
     if len(table) >= SHEET_ROWS or len(columns) > SHEET_COLUMNS:
         raise InputError(
@@ -192,12 +192,6 @@ def _write_table(
         )
     )
     return area
-
-
-def _result_names(names: list[str], taken: list[str]) -> list[str]:
-    used = {name.casefold() for name in taken}
-    numbered = ([name + f" {n}" * (n > 1) for name in names] for n in count(1))
-    return next(each for each in numbered if used.isdisjoint(map(str.casefold, each)))
 
 
 def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
