@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings import Settings, number_from, whole_number
+from xl_kmeans.settings import RowSettings, Settings, number_from, whole_number
 from xl_kmeans.wording import listed, quoted
 
 HELP = {
@@ -30,10 +30,12 @@ class Scheme:
     outliers: tuple[str, ...]
     margin: float | None
     columns: tuple[str, ...] | None
+    rows: RowSettings
 
     @classmethod
     def checked(cls, grades: Any, given: dict[str, Any]) -> "Scheme":
-        for name in given.keys() - HELP.keys():
+        of_rows = {name: given.get(name) for name in RowSettings().in_use()}
+        for name in given.keys() - HELP.keys() - of_rows.keys():
             raise InputError(_no_setting(name))
         names, aside = _grades(grades), _names(given.get("outliers"))
         if not 2 <= len(names) <= MOST_GRADES:
@@ -53,6 +55,7 @@ class Scheme:
             aside,
             None if margin is None else number_from(0)("margin", margin),
             Settings.checked({"columns": given.get("columns")}).columns,
+            RowSettings.checked(of_rows),
         )
 
 
@@ -61,7 +64,9 @@ def looks_like_grades(text: Any) -> bool:
 
 
 def _no_setting(name: str) -> str:
-    return f"Grading has no setting {quoted(name)}. It has {listed(list(HELP))}."
+    return (
+        f"Grading has no setting {quoted(name)}. It has {listed([*HELP, *RowSettings().in_use()])}."
+    )
 
 
 def _grades(grades: Any) -> tuple[str, ...]:

@@ -128,7 +128,7 @@ METHODS: dict[str, type[Settings]] = {
 
 @dataclass(frozen=True, eq=False)
 class TextSettings(FuzzySettings, MapSettings):
-    unused = frozenset({"scale", "metric", "start", "missing"})
+    unused = frozenset({"scale", "metric", "start", "missing", "totals"})
 
     columns: tuple[str, ...] | None = setting(
         None,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import HELP as GRADING
 from xl_kmeans.method_settings import TextSettings
-from xl_kmeans.settings import Settings, checked_decimal, checked_header, requested_k
+from xl_kmeans.settings import RowSettings, Settings, checked_decimal, checked_header, requested_k
 from xl_kmeans.wording import quoted
 
 _NAMES = ["k", "show", "text", "header", "decimal", *GRADING]
@@ -66,9 +66,11 @@ def split_reading(pairs: Pairs) -> tuple[Reading, dict[str, Any]]:
     return Reading(checked_header(header), checked_decimal(decimal)), given
 
 
-def refuse_beside_model(names: Iterable[str]) -> None:
-    for name in names:
+def beside_model(given: dict[str, Any]) -> RowSettings:
+    """Return the settings for scoring, which only say which rows to score."""
+    for name in given.keys() - RowSettings().in_use().keys():
         raise InputError(f"{quoted(name)} cannot be set here: the model has its own settings.")
+    return RowSettings.checked(given)
 
 
 def parse_options(text: str) -> list[tuple[str, str | None]]:

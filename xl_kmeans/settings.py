@@ -101,11 +101,53 @@ def choice(description: str, *choices: str) -> Any:
     return setting(choices[0], one_of(*choices), "|".join(choices), description)
 
 
-@dataclass(frozen=True, eq=False)
-class Settings:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowSettings:
+    """Which rows are data. Every job has these, scoring and grading too."""
+
     unused: ClassVar[frozenset[str]] = frozenset()
     """Inherited settings that a method does not have."""
 
+    totals: str = choice(
+        "Rows that are surely totals of other rows are left out, or are kept as data.",
+        *("auto", "keep"),
+    )
+    rows: str = choice(
+        "Hidden and filtered rows are included, or are left out. Not for formulas.",
+        *("all", "visible"),
+    )
+
+    @classmethod
+    def declared(cls) -> list[Field[Any]]:
+        in_use = (each for each in fields(cls) if each.name not in cls.unused)
+        return sorted(in_use, key=lambda each: each.kw_only is True)  # those of rows come last
+
+    @classmethod
+    @cache
+    def _checks(cls) -> dict[str, Check]:
+        return {each.name: each.metadata["check"] for each in cls.declared()}
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        """Settings from what a user gave. None stands for the default."""
+        checks = cls._checks()
+        for name in given.keys() - checks.keys():
+            close = get_close_matches(name, checks, n=1)
+            advice = (
+                f"Did you mean {close[0]}?" if close else f"There are {listed(list(checks), 30)}."
+            )
+            raise InputError(f"There is no setting called {quoted(name)}. {advice}")
+        present = {name: value for name, value in given.items() if value is not None}
+        if isinstance(present.get("start"), EarlierFit):
+            present = {**present["start"].settings, **present}
+        return cls(**{name: checks[name](name, value) for name, value in present.items()})
+
+    def in_use(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in self.declared()}
+
+
+@dataclass(frozen=True, eq=False)
+class Settings(RowSettings):
     columns: tuple[str, ...] | None = setting(
         None,
         column_names,
@@ -160,33 +202,6 @@ class Settings:
         "A column of known classes (in Python, also one value a row) to compare the clusters with. "
         "It is not clustered on.",
     )
-
-    @classmethod
-    def declared(cls) -> list[Field[Any]]:
-        return [each for each in fields(cls) if each.name not in cls.unused]
-
-    @classmethod
-    @cache
-    def _checks(cls) -> dict[str, Check]:
-        return {each.name: each.metadata["check"] for each in cls.declared()}
-
-    @classmethod
-    def checked(cls, given: Mapping[str, Any]) -> Self:
-        """Settings from what a user gave. None stands for the default."""
-        checks = cls._checks()
-        for name in given.keys() - checks.keys():
-            close = get_close_matches(name, checks, n=1)
-            advice = (
-                f"Did you mean {close[0]}?" if close else f"There are {listed(list(checks), 30)}."
-            )
-            raise InputError(f"There is no setting called {quoted(name)}. {advice}")
-        present = {name: value for name, value in given.items() if value is not None}
-        if isinstance(present.get("start"), EarlierFit):
-            present = {**present["start"].settings, **present}
-        return cls(**{name: checks[name](name, value) for name, value in present.items()})
-
-    def in_use(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in self.declared()}
 
     @property
     def algorithm(self) -> str:

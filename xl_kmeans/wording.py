@@ -24,6 +24,12 @@ def figure(value: float, spread: float) -> str:
     return f"{_as_a_cell_rounds(value, decimals):,.{decimals}f}"
 
 
+def duration(days: float) -> str:
+    """Return hours, minutes and seconds, as the number format [h]:mm:ss shows them."""
+    minutes, seconds = divmod(round(abs(days) * 86_400), 60)
+    return f"{'-' if days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
 def percent(share: float) -> str:
     if 0 < share < 0.005:
         return "under 1%"

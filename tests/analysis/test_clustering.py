@@ -163,7 +163,8 @@ def test_other_forms_of_data_line_up(data, labels):
 def test_missing_mean_fills_gaps_but_not_empty_rows():
     fit = xk.kmeans([[0, 0], [1, 2], [None, None], [10, None], [11, 7]], 2, missing="mean")
     assert fit.labels.tolist() == [1, 1, 0, 2, 2]
-    assert fit.centres[1].tolist() == pytest.approx([10.5, 5])
+    assert fit.centres[1].tolist() == [10.5, 7]
+    assert fit.model.centres[1].tolist() == pytest.approx([10.5, 5])
     assert 'row 4 of "Column B"' in fit.notes[1]
     assert fit.predict([[12, None], [None, None]]).tolist() == [2, 0]
 

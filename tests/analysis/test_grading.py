@@ -131,5 +131,5 @@ def test_the_most_that_could_be_scored_is_no_student(label):
 
 
 def test_a_total_of_something_else_is_not_taken_for_the_marks():
-    with pytest.raises(xk.InputError, match="Name one"):
-        xk.grade({"Final mark": [50, 60, 70], "Total absences": [9, 2, 1]}, "AB")
+    marks = {"Final mark": [50, 60, 70], "Total absences": [9, 2, 1]}
+    assert xk.grade(marks, "AB").column == "Final mark"

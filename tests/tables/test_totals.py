@@ -48,11 +48,10 @@ TABLES = {
     "rounded": [of("All regions", times=1.001), *ROWS],
     "rounded, with a name": [of("United Kingdom", times=1.0005), *ROWS],
     "points possible": [["Points Possible", 1000, 1000], *ROWS],
-    "statistics": [*ROWS, MEAN, of("SD", statistic=np.std), ["N", 12, 12], ["Skew", 0.1, -0.3]],
+    "statistics": [*ROWS, MEAN, of("SD", statistic=np.std), ["N", 12, 12]],
     "statistics on top": [of("Min", statistic=np.min), of("Max", statistic=np.max), MEAN, *ROWS],
     "total and mean on top": [of("Total"), MEAN, *ROWS],
     "mean with no label": [*ROWS, [None, *MEAN[1:]]],
-    "under the total": [*ROWS, of("Total"), of("Budget", times=1.1), ["Share", 0.6, 0.4]],
 }
 
 

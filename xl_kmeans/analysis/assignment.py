@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.engine.centres import centres_of, means
+from xl_kmeans.engine.centres import means
 from xl_kmeans.engine.columns import moments
 from xl_kmeans.engine.distance import all_costs, next_nearest, own_costs
 from xl_kmeans.engine.machine.compiled import Floats, Indices
@@ -78,8 +78,14 @@ class Assignment:
 
     @cached_property
     def _unnumbered_centres(self) -> Floats:
-        convert = self.space.in_user_units if self.has_free_centres else self.space.centroids
-        return convert(self._centres, self._members)
+        if self.shows_averages:
+            return self.space.averages(self._centres, self._members)
+        return self.space.in_user_units(self._centres, self._members)
+
+    @property
+    def shows_averages(self) -> bool:
+        """Free centres are shown instead while they too are averages, with their own weights."""
+        return self.space.is_bent or not self.has_free_centres
 
     @property
     def centroid_rows(self) -> list[list[Any]]:
@@ -139,15 +145,9 @@ class Assignment:
 
     @cached_property
     def overall_centre(self) -> Floats:
-        """The centroid that all the rows would have as one cluster; for the cosine, their mean."""
-        points, lengths = self.space.points, self.space.lengths
-        if lengths is not None:  # centred rows point every way, so their mean direction is chance
-            middle = np.average(points.values * lengths[:, None], 0, points.weights)
-            return np.asarray(self.space.scaling.undo(middle[None])[0])
-        everyone = np.zeros(len(points), np.uint32)
-        return np.asarray(
-            self.space.centroids(centres_of(points, everyone, self._centres[:1]), everyone)[0]
-        )
+        """The centroid that all the rows would have as one cluster."""
+        everyone = np.zeros(len(self.space.points), np.uint32)
+        return np.asarray(self.space.averages(self._centres[:1], everyone)[0])
 
     @property
     def variance_explained(self) -> float:

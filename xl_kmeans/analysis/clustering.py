@@ -1,6 +1,6 @@
 """The result of K-means, which the results of the other methods extend."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.grouping import Grouping
+from xl_kmeans.analysis.measuring.matching import as_rows
 from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.analysis.reuse.model import Model, Roster
 from xl_kmeans.analysis.reuse.placing import Placing
@@ -22,11 +23,12 @@ from xl_kmeans.analysis.understanding.silhouettes import Silhouettes
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.search.solution import Solution, search
-from xl_kmeans.errors import InputError
-from xl_kmeans.settings import Settings, whole_number
+from xl_kmeans.errors import AbsentError
+from xl_kmeans.settings import RowSettings, Settings, whole_number
 from xl_kmeans.tables.categories import words_of
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.measures import column_given
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.wording import counted
 
 if TYPE_CHECKING:
@@ -197,7 +199,7 @@ class Clustering(Assignment):
     @property
     def themes(self) -> "Themes":
         if not self.space.text:
-            raise InputError("Only a clustering of text has terms and similar texts.")
+            raise AbsentError("Only a clustering of text has terms and similar texts.")
         return cast("Themes", self.profile)
 
     @property
@@ -230,8 +232,8 @@ class Clustering(Assignment):
             self.sizes,
             self._fences,
             kept,
-            read=self.space.text.new_rows if self.space.text else lambda rows: rows,
-            roster=lambda: Roster(self.table, self.labels),
+            read_texts=self.space.text.new_rows if self.space.text else None,
+            roster=partial(Roster, self.table, self.labels),
         )
 
     @cached_property
@@ -240,8 +242,12 @@ class Clustering(Assignment):
         return Moves(self.settings.start, self) if isinstance(self.settings.start, Model) else None
 
     def _placing(self, new_rows: Any) -> Placing:
-        rows = self.space.text.new_rows(new_rows) if self.space.text else new_rows
-        return Placing(self.space.ruler, self._lengthened, self._numbers, rows)
+        ruler, rows = self.space.ruler, RowSettings(totals=self.settings.totals)
+        if self.space.text:
+            table = self.space.text.new_rows(new_rows, rows)
+        else:
+            table = in_scope(as_rows(ruler, new_rows), rows, ruler.names)
+        return Placing(ruler, self._lengthened, self._numbers, table)
 
     def _cluster(self, points: Points) -> Indices:
         """Other points, by the same method."""

@@ -22,6 +22,7 @@ from xl_kmeans.method_settings import MapSettings, TextSettings
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import column_given
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted
 
@@ -41,6 +42,7 @@ def fit_table(
 ) -> Clustering:
     """kinds gives the class of each method's result. space spares making one that is at hand."""
     method = settings.algorithm
+    table = space.table if space else _in_scope(table, settings)
     if method != "kmeans" and settings.metric == "manhattan":
         raise InputError("metric=manhattan is for K-means alone. Use euclidean or cosine.")
     if method == "som" and isinstance(settings, MapSettings):
@@ -55,6 +57,12 @@ def fit_table(
     # Each fit adds notes of its own.
     space = space and replace(space, notes=list(space.notes))
     return _solve(table, k, settings, kinds[method], space)
+
+
+def _in_scope(table: Table, settings: Settings) -> Table:
+    """A model names its columns, as a setting does."""
+    is_refit = isinstance(settings.start, Model)
+    return in_scope(table, settings, settings.start.columns if is_refit else ())
 
 
 def _solve(
@@ -89,7 +97,8 @@ def choose(
     """kind is Choice, or a class that extends it."""
     if settings.has_given_centres:
         raise InputError("Given centres fix k, so there is none to choose. Leave start out.")
-    return kind(space_of(table, settings), settings, k_max, partial(best_run, settings), in_bits)
+    space = space_of(in_scope(table, settings), settings)
+    return kind(space, settings, k_max, partial(best_run, settings), in_bits)
 
 
 def _too_few_rows(space: Space, k: int) -> str:

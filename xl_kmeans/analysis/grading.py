@@ -1,7 +1,5 @@
 """Grades from marks: the proven best clustering of one column, named from the top down."""
 
-import re
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,17 +15,14 @@ from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Positions
-from xl_kmeans.tables.measures import Measures, select_measures
+from xl_kmeans.tables.marks import marks_in
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Not "Total absences".
-_OVERALL = re.compile(
-    r"(?:.*\b)?(?:total|overall)(?:[ _](?:marks?|scores?|points|grade|result|out of))?[\W\d]*", re.I
-)
 _MARGIN_OF_RANGE = 0.05
 _FENCE = 1.5
 # Each removal solves the problem afresh. This bounds removals times distinct marks times grades.
@@ -48,9 +43,10 @@ class Band(NamedTuple):
 
 class Grading:
     def __init__(self, table: Table, scheme: Scheme) -> None:
-        settings = Settings(columns=scheme.columns, scale="none")
         self.scheme = scheme
-        self.space = build_space(table, _one_column(table, settings), settings)
+        table = in_scope(table, scheme.rows, scheme.columns or ())
+        marks = marks_in(table, scheme.columns, allows_far_marks=bool(scheme.outliers))
+        self.space = build_space(*marks, Settings(scale="none"))
         assert self.space.unscaled is not None
         # Distinct and ascending, so that equal marks cannot be graded apart.
         self._marks, self._counts = self.space.unscaled.values[:, 0], self.space.points.weights
@@ -75,6 +71,13 @@ class Grading:
     @property
     def column(self) -> str:
         return self.space.names[0]
+
+    @property
+    def finding(self) -> str:
+        starts = [f"{band.grade} from {band.lowest:g}" for band in self.bands[:-1]]
+        cuts = listed([*starts, f"{self.bands[-1].grade} below that"], 30)
+        rows = counted(sum(band.rows for band in self.bands), "mark")
+        return f"The {rows} in {quoted(self.column)} fall into {cuts}."
 
     @property
     def marks(self) -> Floats:
@@ -186,27 +189,6 @@ class Grading:
     def _by_row(self, by_mark: list[str]) -> list[str]:
         places = self.space.by_row(np.arange(len(by_mark)), -1)
         return list(np.array([*by_mark, ""], object)[places])
-
-
-def _one_column(table: Table, settings: Settings) -> Measures:
-    measures = select_measures(table, settings)
-    names = [table.names[column] for column in measures.columns]
-    totals = list(filter(_OVERALL.fullmatch, names))
-    if len(names) > 1 and len(totals) == 1 and settings.columns is None:
-        measures = select_measures(table, replace(settings, columns=tuple(totals)))
-        measures.notes.append(f"Graded the column {quoted(totals[0])}.")
-    elif len(names) > 1:
-        raise InputError(
-            f"Marks are one column, but there are {listed(list(map(quoted, names)))}. Name one in "
-            "the columns setting."
-        )
-    if measures.categories:
-        raise InputError(f"The column {quoted(names[0])} holds words, not marks.")
-    # The other columns are beside the point here.
-    notes = [note for note in measures.notes if not note.startswith("Carried along")]
-    return replace(
-        measures, notes=[n.replace("number in a clustered column", "mark") for n in notes]
-    )
 
 
 def _decimals_of(marks: Floats) -> int | None:

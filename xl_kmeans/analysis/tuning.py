@@ -17,6 +17,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce, silenced
 from xl_kmeans.sweeps import SWEPT, Run, Sweep
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed
 
@@ -31,7 +32,8 @@ _QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
 
 class Tuning:
     def __init__(self, table: Table, sweep: Sweep, kinds: Kinds = PLAIN_KINDS) -> None:
-        self._table, self._kinds, self.is_text = table, kinds, sweep.is_text
+        self._table = in_scope(table, sweep.runs[0].settings)
+        self._kinds, self.is_text = kinds, sweep.is_text
         self._spaces: dict[Any, Space] = {}
         self._documents: Any = None
         widest = max(sweep.runs, key=lambda run: run.value("dimensions") or run.k or 0)

@@ -1,6 +1,7 @@
 """The calls on data in memory."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, cast
 
 from xl_kmeans.analysis.fitting import choose, fit_table
@@ -10,7 +11,8 @@ from xl_kmeans.api.results import FITS, Fit, FuzzyFit, Grades, KChoice, MapFit, 
 from xl_kmeans.errors import InputError
 from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.settings import Settings, checked_k_max, costs_bits, requested_k
+from xl_kmeans.options import beside_model
+from xl_kmeans.settings import Settings, checked_decimal, checked_k_max, costs_bits, requested_k
 from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.build import as_table
 from xl_kmeans.tables.prose import prose_table
@@ -20,15 +22,18 @@ from xl_kmeans.tables.table import Table
 def kmeans(data: Any, k: int | None = None, **settings: Any) -> Fit:
     """Cluster a DataFrame, an array, a list of rows, a list of numbers or a Table.
 
-    The settings are columns, scale, metric, start, restarts, seed, max_iter, tol, weights, missing
-    and classes. With no k, it is that of the start, or else the one that choose_k recommends.
+    The settings are columns, scale, metric, start, restarts, seed, max_iter, tol, weights, missing,
+    classes, totals, rows and decimal. With no k, it is that of the start, or else the one that
+    choose_k recommends.
     """
-    return cast(Fit, clusterer(k, settings)(as_table(data)))
+    table = _table(data, settings)
+    return cast(Fit, clusterer(k, settings)(table))
 
 
 def fuzzy(data: Any, k: int | None = None, m: float | None = None, **settings: Any) -> FuzzyFit:
     """Fuzzy c-means, with the settings of kmeans. m is 2, or less if the centres would merge."""
-    return cast(FuzzyFit, clusterer(k, {"m": m, **settings}, FuzzySettings)(as_table(data)))
+    table = _table(data, settings)
+    return cast(FuzzyFit, clusterer(k, {"m": m, **settings}, FuzzySettings)(table))
 
 
 def som(data: Any, shape: Any = (4, 4), **settings: Any) -> MapFit:
@@ -36,7 +41,8 @@ def som(data: Any, shape: Any = (4, 4), **settings: Any) -> MapFit:
 
     Its own settings are training, epochs, radius, final_radius and learning_rate.
     """
-    return cast(MapFit, clusterer(None, {"shape": shape, **settings}, MapSettings)(as_table(data)))
+    table = _table(data, settings)
+    return cast(MapFit, clusterer(None, {"shape": shape, **settings}, MapSettings)(table))
 
 
 def cluster_text(texts: Any, k: int | None = None, **settings: Any) -> Any:
@@ -53,8 +59,9 @@ def tune(data: Any, **settings: Any) -> Tuned:
 
     text=True says that the data is texts.
     """
+    reading = {"decimal": settings.pop("decimal", None)}
     sweep = Sweep.checked(settings)
-    return Tuned(prose_table(data) if sweep.is_text else as_table(data), sweep, FITS)
+    return Tuned(prose_table(data) if sweep.is_text else _table(data, reading), sweep, FITS)
 
 
 def choose_k(
@@ -65,20 +72,24 @@ def choose_k(
     Without k_max, the range grows while the evidence improves. cost, "bits" or "linear", is for
     the quality-compression curve.
     """
-    return chooser(k_max, cost, settings)(as_table(data))
+    table = _table(data, settings)
+    return chooser(k_max, cost, settings)(table)
 
 
 def grade(marks: Any, grades: Any = "ABCDE", **settings: Any) -> Grades:
     """The best cut-offs for a column of marks. The settings are outliers, margin and columns."""
-    scheme = Scheme.checked(grades, settings)
-    return Grades(as_table(marks), scheme)
+    table = _table(marks, settings)
+    return Grades(table, Scheme.checked(grades, settings))
 
 
-def score(new_rows: Any, model: Model) -> Scores:
-    """Place new rows in the clusters of fit.model or of load_model(path)."""
+def score(new_rows: Any, model: Model, **settings: Any) -> Scores:
+    """Place new rows in the clusters of fit.model or of load_model(path).
+
+    The settings are totals and rows.
+    """
     if not isinstance(model, Model):
         raise InputError("model must be a fit's model, or one from xk.load_model(path).")
-    return Scores(model, new_rows)
+    return Scores(model, new_rows, beside_model(settings))
 
 
 def compare(clusters: Any, classes: Any) -> Comparison:
@@ -87,6 +98,13 @@ def compare(clusters: Any, classes: Any) -> Comparison:
     0 is a label like any other, so for a fit use fit.compare(classes).
     """
     return compare_columns(clusters, classes)
+
+
+def _table(data: Any, settings: dict[str, Any]) -> Table:
+    """Read data in memory, and take the setting for that out of the others."""
+    table = as_table(data, decimal=checked_decimal(settings.pop("decimal", None)))
+    is_in_doubt = any(column.ambiguous is not None for column in table.mixed.values())
+    return replace(table, takes_decimal=True) if is_in_doubt else table
 
 
 def clusterer(

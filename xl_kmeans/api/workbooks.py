@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.api.calls import chooser, clusterer, score
+from xl_kmeans.api.calls import chooser, clusterer
 from xl_kmeans.api.paths import FilePath, as_path, destination_beside
 from xl_kmeans.api.results import (
     FITS,
@@ -22,7 +22,7 @@ from xl_kmeans.api.results import (
 from xl_kmeans.calc.outcome import Calculation
 from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.options import refuse_beside_model
+from xl_kmeans.options import beside_model
 from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.table import Table
 
@@ -158,15 +158,15 @@ def predict_workbook(
     path: FilePath,
     model: Model | Clustering | FilePath,
     output: FilePath | None = None,
-    **reading: Any,
+    **settings: Any,
 ) -> Scores:
     """Score a table in a file with a fit, a model, or the workbook that holds one."""
-    job = _Job(path, output, reading)
-    refuse_beside_model(reading)
+    job = _Job(path, output, settings)
+    rows = beside_model(settings)
     is_text = isinstance(model, Clustering) and model.space.text is not None
     model = model.model if isinstance(model, Clustering) else model
     loaded = model if isinstance(model, Model) else load_model(model)
-    return job.run(lambda table: score(table, loaded), "scored", loaded, is_text)
+    return job.run(lambda table: Scores(loaded, table, rows), "scored", loaded, is_text)
 
 
 def calculate(

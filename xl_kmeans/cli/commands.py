@@ -17,6 +17,7 @@ from xl_kmeans.cli.waiting import showing_progress
 from xl_kmeans.grade_scheme import HELP
 from xl_kmeans.limits import OUT_OF_MEMORY
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
+from xl_kmeans.settings import RowSettings
 from xl_kmeans.sweeps import SWEPT
 
 if TYPE_CHECKING:
@@ -158,7 +159,7 @@ def trust(file: File, k: K = None, **settings: Any) -> Printed:
 
 
 @app.command()
-@on_a_table()
+@on_a_table(setting_flags(RowSettings))
 def predict(
     file: File,
     model: Annotated[Path, text("FILE", "A workbook of results, with its model.", "--model")],
@@ -170,7 +171,7 @@ def predict(
 
 
 @app.command()
-@on_a_table()
+@on_a_table(setting_flags(RowSettings))
 def grade(
     file: File,
     grades: Annotated[str | None, text("GRADES", HELP["grades"], "--grades")] = None,

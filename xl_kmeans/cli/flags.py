@@ -10,7 +10,7 @@ import typer
 
 from xl_kmeans.cli.output import Printed, show
 from xl_kmeans.cli.waiting import showing_progress
-from xl_kmeans.settings import Settings
+from xl_kmeans.settings import RowSettings, Settings
 
 Command = Callable[..., Printed]
 
@@ -51,7 +51,7 @@ _ON_A_TABLE = {
 }
 
 
-def setting_flags(kind: type[Settings] = Settings) -> dict[str, Any]:
+def setting_flags(kind: type[RowSettings] = Settings) -> dict[str, Any]:
     flags = {}
     for setting in kind.declared():
         default = "" if setting.default is None else f" Default: {setting.default}."

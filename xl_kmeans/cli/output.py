@@ -44,7 +44,7 @@ def of_fit(fit: "AnyFit") -> Printed:
     for each in centre_columns(fit, _MOST_COLUMNS_SHOWN):
         cells = each.cells(fit.centres[:, each.at])
         columns[shortened(each.name, 20) + " " * (each.name in columns)] = [
-            format(cell, each.format.spec) for cell in cells
+            each.format.text(cell) for cell in cells
         ]
     lines = [fit.finding, "", *_aligned(columns, fit.names)]
     if isinstance(fit, MapClustering):
@@ -186,7 +186,7 @@ def of_grades(grading: "Grades") -> Printed:
         "To": [f"{band.highest:g}" for band in bands],
         "Rows": [f"{band.rows:,}" for band in bands],
     }
-    return Printed(grading, _aligned(columns, most=len(bands)), fields)
+    return Printed(grading, [grading.finding, "", *_aligned(columns, most=len(bands))], fields)
 
 
 def print_calculation(calculation: "Calculation", as_json: bool) -> None:

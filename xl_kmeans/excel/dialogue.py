@@ -8,7 +8,7 @@ from typing import Any
 
 import xlwings as xw
 
-from xl_kmeans.api.results import Scores, Trust
+from xl_kmeans.api.results import Trust
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel import jobs, macros
 from xl_kmeans.excel.live_book import LiveBook, area_of
@@ -16,10 +16,11 @@ from xl_kmeans.excel.open_models import open_model, open_models
 from xl_kmeans.excel.selection import selected_areas, selected_table, selected_texts
 from xl_kmeans.files.read import Found
 from xl_kmeans.method_settings import KINDS, TextSettings
-from xl_kmeans.options import Pairs, Request, parse_options, refuse_beside_model, split_reading
+from xl_kmeans.options import Pairs, Request, parse_options
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import select_measures
 from xl_kmeans.tables.prose import prose_columns
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.wording import counted, listed, shortened
 
 _LEADING_K = re.compile(r"\s*([^=;,\s]+(?:,\d+)?)\s*(?:[;,]|$|\s(?!\s*=))")
@@ -95,9 +96,7 @@ def _result(live: LiveBook, found: Found, action: str, answer: str) -> Any:
     model = open_model(live.book, name or "")
     if action == "refit":
         return jobs.fit_of(live, found, Request.checked([("start", model), *settings]))
-    reading, others = split_reading(settings)
-    refuse_beside_model(others)
-    return Scores(model, found.table(live.path, *reading))
+    return jobs.scores_of(live, found, model, settings)
 
 
 def _for_tuning(live: LiveBook, found: Found, is_text: bool) -> Found:
@@ -121,6 +120,7 @@ def _more_like_it(live: LiveBook, found: Found, request: Request) -> str:
 def _about(live: LiveBook, found: Found) -> str:
     table = found.table(live.path, None, None)
     try:
+        table = in_scope(table, Settings())
         is_prose = found.layout.is_prose
         columns = (
             prose_columns(table, set()) if is_prose else select_measures(table, Settings()).columns

@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 import xlwings as xw
 
 from xl_kmeans.analysis.fitting import fit_table
+from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.api.results import (
     FITS,
     Fit,
     Grades,
     Reported,
+    Scores,
     Tuned,
 )
 from xl_kmeans.excel.label_column import write_beside
@@ -19,7 +21,7 @@ from xl_kmeans.excel.live_book import LiveBook, bring_to_front
 from xl_kmeans.excel.result_sheets import bring_in
 from xl_kmeans.files.read import Found
 from xl_kmeans.grade_scheme import Scheme
-from xl_kmeans.options import Pairs, Request, split_reading
+from xl_kmeans.options import Pairs, Request, beside_model, split_reading
 from xl_kmeans.progress import watched_by
 from xl_kmeans.sweeps import Sweep
 
@@ -41,21 +43,27 @@ def busy(book: xw.Book) -> Iterator[LiveBook]:
 
 
 def fit_of(live: LiveBook, found: Found, request: Request) -> Any:
-    table = found.table(live.path, *request.reading)
+    table = live.table(found, request.reading, request.settings)
     return fit_table(table, request.k, request.settings, FITS)
 
 
 def grades_of(live: LiveBook, found: Found, grades: Any, settings: Pairs) -> Grades:
     reading, given = split_reading([("grades", grades), *settings])
     scheme = Scheme.checked(given.pop("grades", None), given)
-    return Grades(found.table(live.path, *reading), scheme)
+    return Grades(live.table(found, reading, scheme.rows), scheme)
 
 
 def tuning_of(live: LiveBook, find: Callable[[bool], Found], settings: Pairs) -> Tuned:
     """find is told whether the settings are for texts."""
     reading, given = split_reading(settings)
     sweep = Sweep.checked(given)
-    return Tuned(find(sweep.is_text).table(live.path, *reading), sweep, FITS)
+    return Tuned(live.table(find(sweep.is_text), reading, sweep.runs[0].settings), sweep, FITS)
+
+
+def scores_of(live: LiveBook, found: Found, model: Model, settings: Pairs) -> Scores:
+    reading, given = split_reading(settings)
+    rows = beside_model(given)
+    return Scores(model, live.table(found, reading, rows), rows)
 
 
 def add_results(live: LiveBook, result: Shown) -> Shown:

@@ -12,15 +12,24 @@ import xlwings as xw
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.files.names import NamedRange, defined_name
+from xl_kmeans.files.read import Found
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
 from xl_kmeans.limits import MOST_CELLS
-from xl_kmeans.tables.addresses import Area, cell_address, split_reference
-from xl_kmeans.tables.cells import Kind
+from xl_kmeans.options import Reading
+from xl_kmeans.progress import announce
+from xl_kmeans.settings import RowSettings
+from xl_kmeans.tables.addresses import SHEET_ROWS, Area, cell_address, parse_area, split_reference
+from xl_kmeans.tables.cells import Kind, Positions
+from xl_kmeans.tables.durations import is_duration_format
 from xl_kmeans.tables.grid import Grid, rectangle
-from xl_kmeans.tables.host_values import grid_of_values, rows_of
+from xl_kmeans.tables.host_values import grid_of_values, rows_of, time_or_duration
 from xl_kmeans.tables.looks import Looks, is_telling
 from xl_kmeans.tables.spelling import Spelling
+from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import quoted
+
+_VISIBLE_CELLS = 12
+"""xlCellTypeVisible"""
 
 
 def area_of(cells: xw.Range) -> Area:
@@ -95,13 +104,37 @@ class LiveBook(Sheets):
         _mark_times(grid, source)
         return replace(grid, looks=_looks(grid, source))
 
+    def table(self, found: Found, reading: Reading, settings: RowSettings) -> Table:
+        """Read a table. Asking which rows are hidden can be slow, so it is done only if needed."""
+        table = found.table(self.path, *reading)
+        if settings.rows == "all" or table.is_turned:
+            return table
+        hidden = self._hidden_rows(str(found.sheet), found.layout.area(found.grid))
+        return replace(table, looks=replace(table.looks, hidden_rows=hidden))
+
+    def _hidden_rows(self, sheet: str, area: Area) -> Positions:
+        source, rows = self.book.sheets[sheet], np.arange(area.top, area.bottom + 1)
+        is_visible = np.zeros(SHEET_ROWS, bool)
+        try:
+            for each in _visible_areas(cells_of(source, area)):
+                is_visible[each.top : each.bottom + 1] = True
+        except Exception:  # each host has its own, as for a protected sheet
+            for row in rows.tolist():
+                if row % 200 == 0:
+                    announce("Looking for hidden rows", (row - area.top) / len(rows))
+                is_visible[row] = cells_of(source, Area(row, 0, row, 0)).row_height != 0
+        return rows[~is_visible[rows]]
+
     def has_filter(self, sheet: str) -> bool:
         native = self.book.sheets[sheet].api
         return bool(native.autofilter_mode.get() if self._is_appscript else native.AutoFilterMode)
 
 
 def _looks(grid: Grid, sheet: xw.Sheet) -> Looks:
-    """The format of each column whose numbers all have the same. Excel tells no more at one go."""
+    """Return the hidden columns, and the format of each column whose numbers all have the same.
+
+    Excel tells no more at one go.
+    """
     codes, formatted = list[str](), {}
     is_figure = (grid.kinds == Kind.NUMBER) | (grid.kinds == Kind.DATE)
     for at in np.flatnonzero(is_figure.any(axis=0)).tolist():
@@ -110,7 +143,16 @@ def _looks(grid: Grid, sheet: xw.Sheet) -> Looks:
         if is_telling(code):
             formatted[column] = rows, np.full(len(rows), len(codes))
             codes.append(code)
-    return Looks(codes=codes, formatted=formatted)
+    filled = grid.left + np.flatnonzero(grid.kinds.any(axis=0))
+    widths = [cells_of(sheet, Area(0, at, 0, at)).column_width for at in filled.tolist()]
+    return Looks(hidden_columns=filled[np.array(widths) == 0], codes=codes, formatted=formatted)
+
+
+def _visible_areas(cells: xw.Range) -> list[Area]:
+    if hasattr(cells.impl, "visible_areas"):
+        return list(cells.impl.visible_areas())
+    areas = cells.api.EntireRow.SpecialCells(_VISIBLE_CELLS).Areas
+    return list(filter(None, (parse_area(each.Address) for each in areas)))
 
 
 def _mark_times(grid: Grid, sheet: xw.Sheet) -> None:
@@ -119,8 +161,12 @@ def _mark_times(grid: Grid, sheet: xw.Sheet) -> None:
     for column in np.flatnonzero(is_plain.any(axis=0)).tolist():
         rows = np.flatnonzero(is_plain[:, column] & (np.abs(grid.numbers[:, column]) < 3e6))
         for last in rows[-1:].tolist():
-            if ":" in sheet.range(cell_address(grid.top + last, grid.left + column)).number_format:
-                grid.cells[rows, column] = [dt.timedelta(day) for day in grid.numbers[rows, column]]
+            code = sheet.range(cell_address(grid.top + last, grid.left + column)).number_format
+            if ":" in code:
+                times: Any = map(dt.timedelta, grid.numbers[rows, column])
+                if not is_duration_format(code):
+                    times = map(time_or_duration, times)
+                grid.cells[rows, column] = list(times)
                 grid.kinds[rows, column], grid.numbers[rows, column] = Kind.DATE, np.nan
 
 

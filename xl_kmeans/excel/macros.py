@@ -19,13 +19,21 @@ from xl_kmeans.api.results import (
     Tuned,
 )
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.jobs import add_labels, add_results, busy, fit_of, grades_of, tuning_of
+from xl_kmeans.excel.jobs import (
+    add_labels,
+    add_results,
+    busy,
+    fit_of,
+    grades_of,
+    scores_of,
+    tuning_of,
+)
 from xl_kmeans.excel.live_book import LiveBook, bring_to_front
 from xl_kmeans.excel.open_models import model_on
 from xl_kmeans.excel.selection import recipe_behind, selected_table, selected_texts, table_of
 from xl_kmeans.files.read import Found, find_table
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.options import Request, split_reading
+from xl_kmeans.options import Request
 from xl_kmeans.report.sheets.animation.sheet import ITERATION_CELL
 from xl_kmeans.settings import Settings, checked_k_max, costs_bits
 from xl_kmeans.tables.addresses import cell_address
@@ -91,7 +99,7 @@ def choose_k(
     with busy(book) as live:
         request, most = Request.checked(settings.items()), checked_k_max(k_max)
         request.refuse_k()
-        table = _find(live, sheet, range).table(live.path, *request.reading)
+        table = live.table(_find(live, sheet, range), request.reading, request.settings)
         return add_results(live, choose(table, most, request.settings, KChoice, costs_bits(cost)))
 
 
@@ -129,15 +137,13 @@ def score(
     *,
     sheet: str | None = None,
     range: str | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
+    **settings: Any,
 ) -> Scores:
     """Place a table's rows in the clusters of a model, or of an open Cluster model sheet."""
     with busy(book) as live:
         loaded = model if isinstance(model, Model) else model_on(LiveBook(model.book), model.name)
-        reading, _ = split_reading([("header", header), ("decimal", decimal)])
-        table = _find(live, sheet, range).table(live.path, *reading)
-        return add_results(live, Scores(loaded, table))
+        found = _find(live, sheet, range)
+        return add_results(live, scores_of(live, found, loaded, settings.items()))
 
 
 def fuzzy(

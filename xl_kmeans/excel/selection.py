@@ -10,6 +10,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.live_book import LiveBook
 from xl_kmeans.files.read import Found, find_table, tables_on
+from xl_kmeans.options import Reading
 from xl_kmeans.report.sheets.animation.recipe import MARKER, Recipe, read_recipe
 from xl_kmeans.settings import Settings
 from xl_kmeans.sheet_names import is_report, run_of
@@ -18,6 +19,7 @@ from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import whole_grid
 from xl_kmeans.tables.measures import select_measures
 from xl_kmeans.tables.prose import chosen_prose, prose_on
+from xl_kmeans.tables.scope import in_scope
 
 _WHAT_TO_SELECT = "Select a cell in your table of numbers, or the cells to cluster, and try again."
 
@@ -105,11 +107,9 @@ def table_of(live: LiveBook, recipe: Recipe) -> tuple[Found, bool]:
         raise InputError(f"{fault} Correct Data sheet or Data range, under the centres.") from None
     found = found._replace(layout=found.layout.with_header(origin.has_header))
     with suppress(InputError):
-        table = found.table(live.path, None, None)
-        if (
-            select_measures(table, Settings.checked(recipe.settings)).fingerprint
-            == recipe.fingerprint
-        ):
+        settings = Settings.checked(recipe.settings)
+        table = in_scope(live.table(found, Reading(None, None), settings), settings)
+        if select_measures(table, settings).fingerprint == recipe.fingerprint:
             return found, False
     now = _table_touching(live, str(found.sheet), [found.layout.area(found.grid)])
     is_alike = now and (now.layout.header is not None) == origin.has_header

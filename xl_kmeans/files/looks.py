@@ -1,4 +1,4 @@
-"""Hidden rows and number formats, which the cell reader does not give, in Excel's workbooks."""
+"""What is hidden, and number formats, which the cell reader does not give, in Excel's files."""
 
 import io
 import re
@@ -10,17 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.files.package import Package
+from xl_kmeans.files.sheet_xml import attributes_of
 from xl_kmeans.files.workbook import Workbook
 from xl_kmeans.files.xlsb_names import record_text, records, xlsb_sheet_part
-from xl_kmeans.tables.addresses import column_number
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, column_number
 from xl_kmeans.tables.looks import Looks, is_telling
 
 _ROW_TAG = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
-_HIDDEN = re.compile(rb"""\bhidden=["'](?:1|true)""")
+_COLUMN_TAG = re.compile(rb"<(?:\w+:)?col\b([^>]*)>")
+# Dragging a row or a column shut hides it too.
+_HIDDEN = re.compile(rb"""\bhidden\s*=\s*["'](?:1|true)|\b(?:ht|width)=["']0(?:\.0*)?["']""")
+_LOCAL = range(14, 23)
+"""The built-in formats of dates and times."""
 _ROW_NUMBER = re.compile(rb"""\br=["']([0-9]+)""")
 _XLSB_ROW, _XLSB_FORMAT, _XLSB_STYLE, _XLSB_CELL_STYLES_BEGIN = 0, 44, 47, 617
-_XLSB_NUMBER_CELLS = (2, 5, 9)
-_XLSB_HAS_NO_HEIGHT = 0x10
+_XLSB_COLUMNS, _XLSB_NUMBER_CELLS = 60, (2, 5, 9)
+_XLSB_HAS_NO_HEIGHT, _XLSB_HAS_NO_WIDTH = 0x10, 0x01
 
 
 class XlsxLooks:
@@ -31,10 +36,19 @@ class XlsxLooks:
         styles = "|".join(map(str, self._code_of_style)).encode()
         self._formatted_cell = re.compile(rb'c r="([A-Z]+)([0-9]+)"[^>]*? s="(%s)"' % styles)
         self._hidden: list[int] = []
+        self._hidden_columns: list[int] = []
+        self._is_at_start = True
         self._found: list[NDArray[np.int32]] = []
 
     def feed(self, xml: bytes) -> None:
-        if b"hidden=" in xml:
+        if self._is_at_start and xml:
+            self._is_at_start = False
+            for tag in filter(_HIDDEN.search, _COLUMN_TAG.findall(xml)):
+                span = attributes_of(tag)
+                self._hidden_columns += range(
+                    int(span["min"]) - 1, min(int(span["max"]), SHEET_COLUMNS)
+                )
+        if b"hidden=" in xml or b' ht="0"' in xml:
             numbers = map(_ROW_NUMBER.search, filter(_HIDDEN.search, _ROW_TAG.findall(xml)))
             self._hidden += [int(number[1]) - 1 for number in numbers if number]
         if self._code_of_style and (cells := self._formatted_cell.findall(xml)):
@@ -46,7 +60,7 @@ class XlsxLooks:
     def looks(self) -> Looks:
         cells = np.hstack([np.empty((3, 0), np.int32), *self._found])
         cells[1] -= 1
-        return Looks.gathered(self._hidden, cells, self._code_of_style)
+        return Looks.gathered(self._hidden, self._hidden_columns, cells, self._code_of_style)
 
 
 def _number_formats(workbook: Workbook) -> dict[int, str]:
@@ -74,31 +88,39 @@ def xls_looks(path: Path, name: str) -> Looks:
     options = {"logfile": io.StringIO(), "on_demand": True, "formatting_info": True}
     with xlrd.open_workbook(path, **options) as book:
         sheet = book.sheet_by_name(name)
-        known = {key: each.format_str for key, each in book.format_map.items()}
-        codes = [known.get(style.format_key) for style in book.xf_list]
-        telling = sorted({str(code) for code in codes if is_telling(code)})
-        place = np.array([telling.index(code) if code in telling else -1 for code in codes])
+        # xlrd spells the formats that follow the reader's own settings, such as the short date, in
+        # words of its own, which would be written back as fixed ones.
+        own = {key: each.format_str for key, each in book.format_map.items() if key not in _LOCAL}
+        codes = _telling([style.format_key for style in book.xf_list], own)
+        telling = sorted(set(codes.values()))
+        styles = range(len(book.xf_list))
+        place = np.array([telling.index(codes[at]) if at in codes else -1 for at in styles])
         formatted = {}
         for column in range(sheet.ncols if telling else 0):
             rows = np.arange(sheet.nrows)
             formatted[column] = rows, place[[sheet.cell_xf_index(row, column) for row in rows]]
         hidden = [row for row, about in sheet.rowinfo_map.items() if about.hidden]
-    return Looks(np.array(hidden, np.intp), telling, formatted)
+        closed = [at for at, about in sheet.colinfo_map.items() if about.hidden or not about.width]
+    return Looks(np.array(hidden, np.intp), np.array(closed, np.intp), telling, formatted)
 
 
 def xlsb_looks(package: Package, name: str) -> Looks:
     codes, row = _xlsb_number_formats(package), 0
-    hidden, found = [], array("i")
+    hidden, hidden_columns, found = [], list[int](), array("i")
     for kind, record in records(package.read(xlsb_sheet_part(package, name))):
         if kind == _XLSB_ROW:
             (row,) = struct.unpack_from("<I", record)
             if record[11] & _XLSB_HAS_NO_HEIGHT:
                 hidden.append(row)
+        elif kind == _XLSB_COLUMNS:
+            first, last, width, _, flags = struct.unpack_from("<4IH", record)
+            if flags & _XLSB_HAS_NO_WIDTH or not width:
+                hidden_columns += range(first, min(last + 1, SHEET_COLUMNS))
         elif kind in _XLSB_NUMBER_CELLS:
             column, style = struct.unpack_from("<IH", record)
             if style in codes:
                 found.extend((column, row, style))
-    return Looks.gathered(hidden, np.array(found, np.int32).reshape(-1, 3).T, codes)
+    return Looks.gathered(hidden, hidden_columns, np.array(found, np.int32).reshape(-1, 3).T, codes)
 
 
 def _xlsb_number_formats(package: Package) -> dict[int, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ def read_model(path: Path, sheet: str | None) -> Model:
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
         raise InputError(f"{path.name} is not a workbook, so it holds no {MODEL} sheet.")
     path = path.absolute()
-    return replace(model_from(lambda: open_spreadsheet(path), sheet), path=path)
+    return replace(model_from(partial(open_spreadsheet, path), sheet), path=path)
 
 
 def model_from(opened: Callable[[], AbstractContextManager[Sheets]], sheet: str | None) -> Model:
@@ -40,14 +41,15 @@ def model_from(opened: Callable[[], AbstractContextManager[Sheets]], sheet: str 
         origin = book.path.name + f" ({choices[0]})" * (choices[0] != MODEL)
         model = model_in(book.grid(choices[0]), origin)
 
-    def roster() -> Roster | None:
-        try:
-            with opened() as book:
-                return _roster(book, model)
-        except InputError:  # that sheet has gone, or holds no table any more
-            return None
+    return replace(model, roster=partial(_roster_in, opened, model))
 
-    return replace(model, roster=roster)
+
+def _roster_in(opened: Callable[[], AbstractContextManager[Sheets]], model: Model) -> Roster | None:
+    try:
+        with opened() as book:
+            return _roster(book, model)
+    except InputError:  # that sheet has gone, or holds no table any more
+        return None
 
 
 def model_sheets(book: Sheets) -> list[str]:

@@ -1,4 +1,4 @@
-"""Hidden rows and number formats of an OpenDocument sheet, which spells formats as elements."""
+"""What is hidden, and number formats, in an OpenDocument sheet. It spells formats as elements."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -30,6 +30,7 @@ _DATE_PARTS = {
 def ods_looks(package: Package, name: str) -> Looks:
     styles = list(package.xml("styles.xml").iter()) if "styles.xml" in package else []
     hidden: list[int] = []
+    hidden_columns: list[int] = []
     found: list[tuple[int, int, int]] = []
     column_styles: list[str | None] = []
     codes: dict[str | None, str] = {}
@@ -41,10 +42,13 @@ def ods_looks(package: Package, name: str) -> Looks:
             places = {style: at for at, style in enumerate(codes)}
         elif element.tag == _TABLE + "table-column":
             style = element.get(_TABLE + "default-cell-style-name")
+            left = len(column_styles)
             column_styles += [style] * _repeats(element, "columns")
+            if _is_hidden(element):
+                hidden_columns += range(left, len(column_styles))
         else:
             rows = range(top, top + _repeats(element, "rows"))
-            if element.get(_TABLE + "visibility", "visible") != "visible":
+            if _is_hidden(element):
                 hidden += rows
             for columns, own in _number_cells(element) if codes else ():
                 for column, row in product(columns, rows):
@@ -53,7 +57,11 @@ def ods_looks(package: Package, name: str) -> Looks:
                         found.append((column, row, places[style]))
             top = rows.stop
     cells = np.array(found, np.int32).reshape(-1, 3).T
-    return Looks.gathered(hidden, cells, dict(enumerate(codes.values())))
+    return Looks.gathered(hidden, hidden_columns, cells, dict(enumerate(codes.values())))
+
+
+def _is_hidden(row_or_column: Element) -> bool:
+    return row_or_column.get(_TABLE + "visibility", "visible") != "visible"
 
 
 def _streamed(package: Package, name: str) -> Iterator[Element]:

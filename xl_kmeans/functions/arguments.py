@@ -177,7 +177,8 @@ class Block:
             layout = layout.with_header(header)
         table = sheet_table(self.grid, layout, None, decimal)
         header_row = None if is_lent else layout.header
+        is_range = self.argument.area is not None
         return (
-            replace(table, has_addresses=self.argument.area is not None),
+            replace(table, has_addresses=is_range, hides_unknown_rows=is_range),
             replace(self.outline, header=header_row),
         )

@@ -1,6 +1,7 @@
 """KMEANS_NEAREST, which fits nothing."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from xl_kmeans.analysis.geometry import nearness
@@ -29,6 +30,7 @@ def nearest(
     are_lists = widths[0] != widths[1] and all(1 in each.shape for each in (points, centres))
     blocks = points.block(are_lists), centres.block(are_lists)
     (table, outline), (centres_table, _) = (_read(*pair) for pair in (blocks, blocks[::-1]))
+    table, centres_table = (replace(each, takes_decimal=False) for each in (table, centres_table))
     found = nearness(table, centres_table, metric.single("metric"))
     titles = [f"Distance to {number + 1}" for number in range(found.distances.shape[1])]
     return outline.filled(table, ["Nearest", *titles], [found.labels, *found.distances.T])

@@ -14,7 +14,7 @@ from xl_kmeans.options import split_reading
 Marks = Annotated[Argument, "A column or a row of marks, or a table that has one."]
 Grades = Annotated[Argument, HELP["grades"] + " They may be a range."]
 Settings = Annotated[
-    Argument, 'For grading, as in "outliers=A+": outliers, columns, header and decimal.'
+    Argument, 'For grading, as in "outliers=A+": outliers, columns, totals, header and decimal.'
 ]
 
 

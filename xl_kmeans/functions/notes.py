@@ -62,7 +62,7 @@ def _whose(arguments: list[Argument]) -> str:
     """The function that takes arguments of these shapes."""
     first, second, third = [*arguments, NOTHING, NOTHING, NOTHING][:3]
     if holds_model(second):
-        return "KMEANS_SCORE" if len(arguments) == 2 else "KMEANS_PREDICT"
+        return "KMEANS_SCORE" if len(arguments) <= 3 else "KMEANS_PREDICT"
     if not first.is_block and isinstance(first.single("data"), Real | None) and not second.is_block:
         return "KMEANS_SAMPLE"
     is_line = min(second.shape) == 1
@@ -83,7 +83,7 @@ def _whose(arguments: list[Argument]) -> str:
 def _about(name: str, arguments: list[Argument]) -> list[str]:
     if name == "KMEANS_GRADE":
         grading = graded(*[*arguments, NOTHING][:3])[0]
-        return [f"Graded the marks in {grading.column}.", *grading.notes]
+        return [grading.finding, *grading.notes]
     if name == "KMEANS_COMPARE":
         comparison = compared(*arguments)
         return [comparison.finding, *comparison.notes]
@@ -92,7 +92,7 @@ def _about(name: str, arguments: list[Argument]) -> list[str]:
     if name in _OTHER_READINGS:
         return [f"{name} finds no fault in these arguments. {_OTHER_READINGS[name]}"]
     if len(arguments) > 1 and holds_model(arguments[1]):
-        scoring = scored(arguments[0], arguments[1])[0]
+        scoring = scored(*arguments[:2], *arguments[2:][-1:])[0]
         return [scoring.finding, *scoring.notes]
     fit = fitted(*arguments[name == "KMEANS_PREDICT" :]).fit
     rows, clusters = counted(int(fit.sizes.sum()), "row"), counted(fit.k, "cluster")

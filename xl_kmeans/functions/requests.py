@@ -11,7 +11,8 @@ from xl_kmeans.functions.arguments import Argument, known_cell
 from xl_kmeans.options import Pairs, Request, parse_options, setting_name
 from xl_kmeans.settings import Settings
 
-_HELP = {setting.name: setting.metadata["help"] for setting in fields(Settings)}
+_HELP = {setting.name: setting.metadata["help"] for setting in Settings.declared()}
+_NOT_OPTIONS = "scale", "start", "rows"
 _SCALES = next(each for each in fields(Settings) if each.name == "scale").metadata["hint"]
 
 Data = Annotated[
@@ -27,7 +28,7 @@ Start = Annotated[Argument, f"{_HELP['start']} The centres may be a range, or a 
 Options = Annotated[
     Argument,
     'Other settings, as in "metric=cosine; seed=7", or two columns of names and values: '
-    f"{', '.join(name for name in _HELP if name not in ('scale', 'start'))}, header and decimal.",
+    f"{', '.join(name for name in _HELP if name not in _NOT_OPTIONS)}, header and decimal.",
 ]
 
 

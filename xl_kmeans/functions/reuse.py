@@ -20,7 +20,8 @@ from xl_kmeans.functions.requests import (
     option_pairs,
 )
 from xl_kmeans.functions.understanding import row_details
-from xl_kmeans.options import split_reading
+from xl_kmeans.options import beside_model, given_once
+from xl_kmeans.settings import checked_decimal
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.table import Table, holds_names
@@ -47,10 +48,9 @@ def predict(
     """The nearest cluster for each new row, with the clusters and the scaling that the data gives.
     The new rows do not move them. A stored model can stand in for the data."""
     if holds_model(data):
-        (header, decimal), given = split_reading(option_pairs(options))
-        if given or header is not None or not all(each.is_left_out for each in (k, scale, start)):
+        if not all(each.is_left_out for each in (k, scale, start)):
             raise InputError("A model has its own k and settings. Leave them out.")
-        scoring, outline = scored(new_rows, data, decimal)
+        scoring, outline = scored(new_rows, data, options)
         return outline.filled(scoring.table, ["Cluster"], [scoring.labels])
     fit, _, decimal = fitted(data, k, scale, start, options)
     table, outline = _read(new_rows, fit.space.ruler, decimal)
@@ -58,10 +58,10 @@ def predict(
 
 
 @worksheet_function
-def score(new_rows: NewRows, model: ModelCells) -> Rows:
+def score(new_rows: NewRows, model: ModelCells, options: Options = NOTHING) -> Rows:
     """For each new row, by a stored model: its cluster, that cluster's name, its distance, the
     next nearest cluster, and whether it is an outlier."""
-    scoring, outline = scored(new_rows, model)
+    scoring, outline = scored(new_rows, model, options)
     columns = row_details(scoring)
     return outline.filled(scoring.table, list(columns), list(columns.values()))
 
@@ -74,11 +74,13 @@ def model(fitted: Fitted) -> Rows:
 
 
 def scored(
-    new_rows: Argument, cells: Argument, decimal: str | None = None
+    new_rows: Argument, cells: Argument, options: Argument = NOTHING
 ) -> tuple[Scoring, Outline]:
-    stored = model_of(cells)
+    given = given_once(option_pairs(options))
+    decimal = checked_decimal(given.pop("decimal", None))
+    stored, rows = model_of(cells), beside_model(given)
     table, outline = _read(new_rows, stored.ruler, decimal)
-    return Scoring(stored, table), outline
+    return Scoring(stored, table, rows), outline
 
 
 def _read(new_rows: Argument, ruler: Ruler, decimal: str | None) -> tuple[Table, Outline]:

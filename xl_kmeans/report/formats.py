@@ -10,6 +10,7 @@ import numpy as np
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.cells import Floats, day_of
+from xl_kmeans.wording import duration
 
 DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
 
@@ -27,13 +28,24 @@ class Format(NamedTuple):
     width: float
     """Of a column that shows the widest value."""
 
-    @property
-    def spec(self) -> str:
-        """The same, for Python's format()."""
+    def text(self, cell: Any) -> str:
+        """Return what a spreadsheet would show."""
+        if self.code == TIME:
+            return duration(cell)
         if self.code in (DATE, GENERAL):
-            return "%Y-%m-%d" if self.code == DATE else ""
+            return f"{cell:%Y-%m-%d}" if self.code == DATE else str(cell)
+        if "E" in self.code:
+            return f"{cell:.3E}"
         decimals = self.code.partition(".")[2].count("0")
-        return ".3E" if "E" in self.code else f",.{decimals}{'%' if '%' in self.code else 'f'}"
+        return f"{cell:,.{decimals}{'%' if '%' in self.code else 'f'}}"
+
+
+def duration_format(days: Floats) -> Format:
+    """A sheet cannot show a negative duration, so a column that has one stays in days."""
+    days = days[np.isfinite(days)]
+    if (days < 0).any():
+        return rounded_format(days)
+    return Format(TIME, max(11, len(duration(_size(days))) + 3))
 
 
 def _with_decimals(size: float, decimals: int) -> Format:
@@ -112,7 +124,7 @@ class CentreColumn(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        return not (self.is_date or self.words or "%" in self.format.code)
+        return not (self.is_date or self.words or self.format.code.endswith(("%", TIME)))
 
     def cells(self, values: Floats) -> Sequence[Any]:
         """Dates are given as dates, because their day numbers depend on the workbook."""
@@ -140,7 +152,9 @@ def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColum
         bulk = np.quantile(values[:: len(values) // 2_000 + 1], [0.1, 0.9])
         decimals = _decimals(bulk if bulk[0] < bulk[1] else values, digits=3)
         shown = Format(DATE, 13) if is_date else _with_decimals(_size(values), decimals)
-        if "E" not in shown.code and fit.table.holds_percentages(fit.space.measures.columns[at]):
+        if fit.space.holds_durations(at):
+            shown = duration_format(values)
+        elif "E" not in shown.code and fit.table.holds_percentages(fit.space.measures.columns[at]):
             shown = as_percent(_with_decimals(100 * _size(values), max(0, decimals - 2)))
         columns.append(CentreColumn(at, fit.columns[at], shown, is_date))
     return columns

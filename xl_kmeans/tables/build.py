@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
 from xl_kmeans.tables.decimal_marks import settle_decimal_marks
+from xl_kmeans.tables.durations import read_durations
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import joined_names, number_columns
 from xl_kmeans.tables.layout import Layout, doubts_about_header, whole_grid
+from xl_kmeans.tables.scope import without_totals
 from xl_kmeans.tables.spelling import Spelling
 from xl_kmeans.tables.table import Mixed, Table, distinct_names, lettered_names, tidy_name
-from xl_kmeans.tables.totals import notes_on, total_rows
+from xl_kmeans.tables.totals.search import Totals, may_end_in_total, total_rows
 from xl_kmeans.threads import share
 from xl_kmeans.wording import counted
 
@@ -26,30 +28,34 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_table(data: Any, has_header: bool | None = None, is_prose: bool = False) -> Table:
+def as_table(
+    data: Any, has_header: bool | None = None, is_prose: bool = False, decimal: str | None = None
+) -> Table:
     """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
     if isinstance(data, Table):
+        if decimal is not None:
+            raise InputError("This table has been read already. Give decimal to xk.read_table.")
         return data
     if isinstance(data, str | bytes | PathLike):
         raise InputError("The data is text, not a table. To read a file, use xk.read_table(path).")
     if isinstance(data, Mapping) or is_pandas(data):
-        return _from_pandas(data, is_prose)
+        return _from_pandas(data, is_prose, decimal)
     if hasattr(data, "toarray"):
         raise InputError("The data is a sparse matrix. Pass data.toarray() instead.")
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
         raise InputError("The data must be a table of rows and columns, or a list of numbers.")
     if isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and not np.ma.is_masked(data):
         numbers = data if data.ndim == 2 else data[:, None]
-        return _of_numbers(list(lettered_names(numbers.shape[1])), numbers, False)
+        return _less_totals(_of_numbers(list(lettered_names(numbers.shape[1])), numbers, False))
     if isinstance(data, np.ndarray) and (data.dtype.kind in "mM" or data.dtype.names):
-        return _from_pandas(data)
+        return _from_pandas(data, is_prose, decimal)
     items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
     if items and all(isinstance(item, Mapping) or is_pandas(item) for item in items):
-        return _from_pandas(items, is_prose)
+        return _from_pandas(items, is_prose, decimal)
     grid = Grid.of(
         rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
     )
-    return table_from_grid(grid, whole_grid(grid, False, has_header), typed=False, keep_places=True)
+    return table_from_grid(grid, whole_grid(grid, False, has_header), True, decimal)
 
 
 def sheet_table(
@@ -62,75 +68,109 @@ def sheet_table(
     """A table of a sheet's cells, with the user's word, if any, on its header and decimal mark."""
     if header is not None:
         layout = layout.with_header(header)
-    table = table_from_grid(grid, layout, True, keep_places, decimal)
-    if not layout.is_declared:
-        table.notes.extend(doubts_about_header(grid, layout))
-    return replace(table, has_addresses=True)
+    table = table_from_grid(grid, layout, keep_places, decimal)
+    doubts = [] if layout.is_declared else doubts_about_header(grid, layout)
+    return replace(table, has_addresses=True, takes_decimal=True, notes=[*table.notes, *doubts])
 
 
 def table_from_grid(
-    grid: Grid, layout: Layout, typed: bool, keep_places: bool, decimal: str | None = None
+    grid: Grid, layout: Layout, keep_places: bool, decimal: str | None = None
 ) -> Table:
     """With keep_places, rows that are not data stay in the table, so that results line up.
 
-    typed says that the cells come from a sheet. decimal is the mark to assume where the table's
-    own numbers do not show one; UNKNOWN_MARK assumes neither.
+    decimal is the mark to assume where the table's own numbers do not show one; UNKNOWN_MARK
+    assumes neither.
     """
-    rows = np.arange(layout.rows.start, layout.rows.stop)
+    rows = grid.top + np.arange(layout.rows.start, layout.rows.stop)
+    columns = grid.left + layout.columns
     part = np.s_[layout.rows.start : layout.rows.stop, layout.columns]
-    cells, kinds, spellings = grid.cells[part], grid.kinds[part], grid.spellings[part]
     numbers = np.ascontiguousarray(grid.numbers[part])
-    ambiguous = settle_decimal_marks(cells, kinds, spellings, numbers, decimal)
+    body = Grid(grid.cells[part], grid.kinds[part], numbers, grid.spellings[part])
+    is_heading = _heading_rows(grid, layout, body)
+    headers, short_names = _headers(grid, layout)
+    names = distinct_names(headers, columns)
 
-    headers = np.full(len(layout.columns), "Value" if grid.is_turned else None, object)
-    none, notes = np.zeros((2, len(rows)), bool), list(layout.notes)
-    not_data, doubtful = none if layout.is_prose else total_rows(cells, kinds, numbers, typed)
-    short_names: dict[int, str] = {}
-    if layout.header is not None:
-        headers = grid.cells[layout.header, layout.columns]
-        wordy = np.flatnonzero(~(kinds == Kind.NUMBER).any(axis=1))
-        not_data[wordy] |= (cells[wordy] == headers).all(axis=1)
-        if not layout.is_prose:
-            not_data[:1] |= _begins_with_units(kinds) or _begins_with_column_numbers(kinds, numbers)
-        if layout.upper is not None:
-            upper = grid.cells[layout.upper, layout.columns]
-            not_data[wordy] |= (cells[wordy] == upper).all(axis=1)
-            short_names = dict(enumerate(map(tidy_name, headers)))
-            headers = joined_names(upper, headers)
-    if len(grid.looks.hidden_rows):
-        hidden = np.isin(grid.top + rows[kinds.any(axis=1) & ~not_data], grid.looks.hidden_rows)
-        notes += [f"Included {counted(int(hidden.sum()), 'hidden or filtered row')}."] * bool(
-            hidden.any()
-        )
-    notes += notes_on(*(grid.top + rows[each] + 1 for each in (not_data, doubtful)))
-    if not_data.any():
-        kinds[not_data], numbers[not_data] = Kind.BLANK, np.nan
-    if not keep_places:
-        # In a single column, an empty row is a missing value rather than spacing.
-        keep = (kinds != Kind.BLANK).any(axis=1) if len(layout.columns) > 1 else ~not_data
-        if not keep.all():
-            rows, cells, kinds, numbers = rows[keep], cells[keep], kinds[keep], numbers[keep]
-            spellings, ambiguous, not_data = spellings[keep], ambiguous[keep], not_data[keep]
+    def number_format(at: int) -> str:
+        return grid.looks.first_format(columns[at], rows[body.kinds[:, at] == Kind.DATE])
 
-    mixed = {
-        at: _mixed(cells[:, at], kinds[:, at], spellings[:, at], ambiguous[:, at])
-        for at in range(len(layout.columns))
-        if not_data.any() or spellings[:, at].any() or (kinds[:, at] > Kind.NUMBER).any()
-    }
-    return Table(
-        distinct_names(headers, grid.left + layout.columns),
+    table = Table(
+        names,
         numbers,
-        mixed,
+        _mixed_columns(body, names, decimal, number_format),
         has_header=layout.header is not None,
-        sheet_rows=grid.top + rows,
-        sheet_columns=grid.left + layout.columns,
+        sheet_rows=rows,
+        sheet_columns=columns,
         header_row=None if layout.header is None else grid.top + layout.header,
         is_turned=grid.is_turned,
-        not_data=not_data if not_data.any() else None,
-        notes=notes,
+        notes=list(layout.notes),
         looks=grid.looks,
         short_names=short_names,
     )
+    if is_heading.any():
+        count = counted(int(is_heading.sum()), "row")
+        table.notes.append(
+            f"Left out {count} of units or repeated headers: {table.rows_named(is_heading)}."
+        )
+    body.kinds[is_heading] = Kind.BLANK
+    totals = None if layout.is_prose else total_rows(body.cells, body.kinds, numbers)
+    is_gone = is_heading
+    # In a single column, an empty row is a missing value rather than spacing.
+    if not keep_places and len(columns) > 1:
+        is_gone = np.asarray(~body.kinds.any(axis=1))
+    table = table.without_rows(is_gone, keep_places)
+    if totals is None:
+        return table
+    if not keep_places:
+        totals = Totals(totals.found[~is_gone], totals.doubtful[~is_gone])
+    return without_totals(table, totals, keep_places)
+
+
+def _headers(grid: Grid, layout: Layout) -> tuple[Cells, dict[int, str]]:
+    """Return each column's header and, where that joins two rows, its lower part."""
+    if layout.header is None:
+        return np.full(len(layout.columns), "Value" if grid.is_turned else None, object), {}
+    lower = grid.cells[layout.header, layout.columns]
+    if layout.upper is None:
+        return lower, {}
+    upper = grid.cells[layout.upper, layout.columns]
+    return joined_names(upper, lower), dict(enumerate(map(tidy_name, lower)))
+
+
+def _heading_rows(grid: Grid, layout: Layout, body: Grid) -> Mask:
+    """Tell which rows repeat the header, or carry it on with units or column numbers."""
+    is_heading = np.zeros(len(body.cells), bool)
+    if layout.header is None:
+        return is_heading
+    wordy = np.flatnonzero(~(body.kinds == Kind.NUMBER).any(axis=1))
+    for row in {layout.header, layout.top}:
+        is_heading[wordy] |= (body.cells[wordy] == grid.cells[row, layout.columns]).all(axis=1)
+    if not layout.is_prose:
+        is_heading[:1] |= _begins_with_units(body.kinds)
+        is_heading[:1] |= _begins_with_column_numbers(body.kinds, body.numbers)
+    return is_heading
+
+
+def _mixed_columns(
+    body: Grid, names: list[str], decimal: str | None, number_format: Callable[[int], str]
+) -> dict[int, Mixed]:
+    """Finish reading the cells that only their column can explain, in place.
+
+    Return the columns that hold more than plain numbers.
+    """
+    ambiguous = settle_decimal_marks(body.cells, body.kinds, body.spellings, body.numbers, decimal)
+    mixed = {}
+    for at, name in enumerate(names):
+        cells, kinds, spellings = body.cells[:, at], body.kinds[:, at], body.spellings[:, at]
+        if spellings.any() or (kinds > Kind.NUMBER).any():
+            is_duration = read_durations(cells, kinds, body.numbers[:, at], name, number_format(at))
+            mixed[at] = Mixed(
+                cells.copy(),
+                kinds,
+                codes=int((spellings == Spelling.CODE).sum()),
+                ambiguous=ambiguous[:, at] if ambiguous[:, at].any() else None,
+                is_duration=is_duration,
+            )
+    return mixed
 
 
 def _begins_with_units(kinds: Codes) -> bool:
@@ -151,11 +191,6 @@ def _begins_with_column_numbers(kinds: Codes, numbers: Floats) -> bool:
     counted_off = np.arange(1, kinds.shape[1] + 1)
     has_words = len(kinds) > 2 and (kinds[1:3] == Kind.TEXT).all(axis=0).any()
     return bool(has_words and len(counted_off) > 2 and (np.abs(numbers[0]) == counted_off).all())
-
-
-def _mixed(cells: Cells, kinds: Codes, spellings: Codes, ambiguous: Mask) -> Mixed:
-    first_ambiguous = int(np.argmax(ambiguous)) if ambiguous.any() else None
-    return Mixed(cells.copy(), kinds, int((spellings == Spelling.CODE).sum()), first_ambiguous)
 
 
 def _of_numbers(names: list[str], given: NDArray[Any], has_header: bool) -> Table:
@@ -181,7 +216,7 @@ def is_pandas(data: Any) -> bool:
     return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
 
 
-def _from_pandas(data: Any, is_prose: bool = False) -> Table:
+def _from_pandas(data: Any, is_prose: bool, decimal: str | None) -> Table:
     import pandas as pd
 
     try:
@@ -201,40 +236,35 @@ def _from_pandas(data: Any, is_prose: bool = False) -> Table:
     table = _of_numbers(names, numbers, has_header)
     if others:
         grid = Grid.of(np.column_stack([_objects(frame.iloc[:, column]) for column in others]))
-        ambiguous = settle_decimal_marks(grid.cells, grid.kinds, grid.spellings, grid.numbers, None)
+        mixed = _mixed_columns(grid, [names[column] for column in others], decimal, lambda _: "")
         table.numbers[:, others] = grid.numbers
         for at, column in enumerate(others):
-            parts = grid.cells[:, at], grid.kinds[:, at], grid.spellings[:, at], ambiguous[:, at]
-            table.mixed[column] = _mixed(*parts)
-            if isinstance(dtypes[column], pd.CategoricalDtype):
-                table.mixed[column] = replace(table.mixed[column], is_declared_category=True)
+            table.mixed[column] = replace(
+                mixed.get(at) or Mixed(grid.cells[:, at], grid.kinds[:, at]),
+                is_declared_category=isinstance(dtypes[column], pd.CategoricalDtype),
+            )
     table = replace(table, index=frame.index)
-    may_have_totals = not is_prose and (others or frame.index.dtype.kind == "O")
-    return _without_totals(table) if may_have_totals else table
+    return table if is_prose else _less_totals(table)
 
 
-def _without_totals(table: Table) -> Table:
-    """A DataFrame's totals are labelled in a column of text, or in its index."""
-    cells = np.empty((len(table), len(table.names) + 1), object)
+def _less_totals(table: Table) -> Table:
+    """For a DataFrame or an array. A total may be labelled in a column of text, or in the index."""
+    has_labels = table.index is not None and table.index.dtype.kind == "O"
+    if not table.numbers.size or not (table.mixed or has_labels or may_end_in_total(table.numbers)):
+        return table
+    cells = np.empty((len(table), 1 + len(table.names)), object)
     kinds = np.zeros(cells.shape, np.uint8)
     for column in range(len(table.names)):
-        kinds[:, column] = table.kinds(column)
+        kinds[:, 1 + column] = table.kinds(column)
     for column, mixed in table.mixed.items():
-        cells[:, column] = mixed.cells
-    if table.index.dtype.kind == "O":
-        cells[:, -1], kinds[:, -1] = list(map(str, table.index)), Kind.TEXT
-    numbers = np.column_stack([table.numbers, np.full(len(table), np.nan)])
-    found, doubtful = total_rows(cells, kinds, numbers, typed=False)
-    table.notes.extend(notes_on(np.flatnonzero(found) + 1, np.flatnonzero(doubtful) + 1))
-    if not found.any():
-        return table
-    kinds[found] = Kind.BLANK
-    for column, values in enumerate(table.numbers.T):
-        plain = Mixed(values.astype(object), kinds[:, column])
-        plain.cells[np.isnan(values)] = None
-        table.mixed[column] = replace(table.mixed.get(column, plain), kinds=kinds[:, column])
-    table.numbers[found] = np.nan
-    return replace(table, not_data=found)
+        cells[:, 1 + column] = mixed.cells
+    if has_labels:
+        cells[:, 0] = _objects(table.index.to_flat_index())
+        kinds[:, 0] = np.where(cells[:, 0] == np.array(None), Kind.BLANK, Kind.TEXT)
+    numbers = np.column_stack([np.full(len(table), np.nan), table.numbers])
+    columns = np.s_[:] if has_labels else np.s_[1:]
+    totals = total_rows(cells[:, columns], kinds[:, columns], numbers[:, columns])
+    return without_totals(table, totals, keep_places=True)
 
 
 def row_names(table: Table) -> tuple[str, Cells] | None:

@@ -74,7 +74,9 @@ class Grid:
     def turned(self) -> "Grid":
         """A single row, such as a class's marks, is a list of values rather than one record."""
         turned = self._with(np.transpose)
-        return replace(turned, top=self.left, left=self.top, is_turned=True, looks=Looks())
+        return replace(
+            turned, top=self.left, left=self.top, is_turned=True, looks=self.looks.turned()
+        )
 
     def without_blank_end(self) -> "Grid":
         if self.kinds[-1:].any():

@@ -71,5 +71,10 @@ def _date_or_time(cell: Any) -> Any:
     """Windows has no type for a time or a duration, and gives it as a date around 1900."""
     if isinstance(cell, dt.datetime) and cell.year <= 1900:
         since = cell.replace(tzinfo=None) - DAY_ZERO
-        return since if 0 <= since.days <= 60 else cell
+        return time_or_duration(since) if 0 <= since.days <= 60 else cell
     return cell
+
+
+def time_or_duration(since_midnight: dt.timedelta) -> dt.time | dt.timedelta:
+    """Return a time of day where it could be one, as a file gives it."""
+    return (dt.datetime.min + since_midnight).time() if since_midnight.days == 0 else since_midnight

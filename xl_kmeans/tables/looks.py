@@ -1,4 +1,4 @@
-"""What a sheet says about its cells beyond their values: hidden rows and number formats."""
+"""What a sheet says about its cells beyond their values: what is hidden, and number formats."""
 
 from dataclasses import dataclass, field
 
@@ -11,6 +11,7 @@ from xl_kmeans.tables.cells import Positions
 @dataclass(frozen=True, eq=False)
 class Looks:
     hidden_rows: Positions = field(default_factory=lambda: np.empty(0, np.intp))
+    hidden_columns: Positions = field(default_factory=lambda: np.empty(0, np.intp))
     codes: list[str] = field(default_factory=list)
     """The number formats in use, other than General."""
     formatted: dict[int, tuple[Positions, Positions]] = field(default_factory=dict)
@@ -18,7 +19,11 @@ class Looks:
 
     @classmethod
     def gathered(
-        cls, hidden: list[int], cells: NDArray[np.int32], codes: dict[int, str]
+        cls,
+        hidden_rows: list[int],
+        hidden_columns: list[int],
+        cells: NDArray[np.int32],
+        codes: dict[int, str],
     ) -> "Looks":
         """cells holds the columns, rows and styles of the cells whose style is a key of codes."""
         distinct, formatted = sorted(set(codes.values())), {}
@@ -29,7 +34,9 @@ class Looks:
             order = np.argsort(columns, kind="stable")
             for some in np.split(order, np.flatnonzero(np.diff(columns[order])) + 1):
                 formatted[int(columns[some[0]])] = rows[some], place[styles[some]]
-        return cls(np.array(hidden, np.intp), distinct, formatted)
+        return cls(
+            np.array(hidden_rows, np.intp), np.array(hidden_columns, np.intp), distinct, formatted
+        )
 
     def formats(self, column: int, rows: Positions) -> Positions | None:
         """For each of some rows its place in codes, or -1. None if none is formatted."""
@@ -39,6 +46,14 @@ class Looks:
         at = np.minimum(np.searchsorted(known, rows), len(known) - 1)
         found = np.where(known[at] == rows, places[at], -1)
         return found if (found >= 0).any() else None
+
+    def first_format(self, column: int, rows: Positions) -> str:
+        """Return the number format of the first of some rows, or "" if it has none."""
+        places = self.formats(column, rows[:1])
+        return "" if places is None else self.codes[places[0]]
+
+    def turned(self) -> "Looks":
+        return Looks(self.hidden_columns, self.hidden_rows)
 
 
 def is_telling(code: str | None) -> bool:

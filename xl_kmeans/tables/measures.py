@@ -41,6 +41,8 @@ class Measures:
     notes: list[str]
     categories: Categories
     """For a column of words, what its values of 0, 1, 2 and so on stand for."""
+    filled: Mask | None = None
+    """Which of the values stand in for gaps, if any do."""
 
     @property
     def fingerprint(self) -> str:
@@ -102,7 +104,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
     if not usable.any():
         raise InputError(f"No row is left to cluster. {notes[-1]}")
 
-    values, fills = np.ascontiguousarray(values[usable]), None
+    values, fills, is_filled = np.ascontiguousarray(values[usable]), None, None
     if settings.missing == "mean":
         typical = (_commonest if at in categories else _mean for at in range(len(columns)))
         fills = np.array(
@@ -112,9 +114,10 @@ def select_measures(table: Table, settings: Settings) -> Measures:
             raise InputError(f"No usable row has a number in {quoted(table.names[columns[at]])}.")
         filled = gaps & usable[:, None]
         if filled.any():
-            values = np.where(np.isnan(values), fills, values)
+            is_filled = np.isnan(values)
+            values = np.where(is_filled, fills, values)
             notes.append(note_on_fills(table, columns, filled, categories))
-    return Measures(columns, values, weights, usable, fills, notes, categories)
+    return Measures(columns, values, weights, usable, fills, notes, categories, is_filled)
 
 
 def note_on_gaps(table: Table, columns: list[int], gaps: Mask, categories: Categories) -> str:
@@ -194,11 +197,12 @@ def require_stored(table: Table, column: int) -> None:
 def _require_readable(table: Table, column: int, is_words: bool) -> None:
     require_stored(table, column)
     mixed = table.mixed[column]
-    if mixed.ambiguous_row is not None and not is_words:
+    if mixed.ambiguous is not None and not is_words:
+        row = int(np.argmax(mixed.ambiguous))
+        cure = ', or say which mark it has with decimal="." or ","' if table.takes_decimal else ""
         raise InputError(
-            f"The text {quoted(mixed.cells[mixed.ambiguous_row])} in "
-            f"{table.place(mixed.ambiguous_row, column)} could have a decimal mark or a thousands "
-            'separator. Store the column as numbers, or read the file with decimal "." or ",".'
+            f"The text {quoted(mixed.cells[row])} in {table.place(row, column)} could have a "
+            f"decimal mark or a thousands separator. Store the column as numbers{cure}."
         )
 
 
@@ -220,9 +224,11 @@ def _default_columns(
     if not columns and (len(numeric) == 1 or numeric == having(Role.CONSTANT)):
         columns = numeric
     if not columns:
-        advice = " Name the ones to use in the columns setting." * bool(
-            numeric or having(Role.TEXT)
-        )
+        advice = ""
+        if table.unshown_columns:
+            advice = f" {table.notes[-1]}"
+        elif numeric or having(Role.TEXT):
+            advice = " Name the ones to use in the columns setting."
         raise InputError(
             f"There are no numbers to cluster. The columns are {described(list(roles))}.{advice}"
         )

@@ -63,7 +63,7 @@ def prose_table(data: Any) -> Table:
         rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
     )
     layout = chosen_prose(grid, None if are_rows else False)
-    return table_from_grid(grid, layout, typed=False, keep_places=True)
+    return table_from_grid(grid, layout, keep_places=True)
 
 
 def chosen_prose(

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import lru_cache
 
 import numpy as np
 
-from xl_kmeans.tables.cells import Kind, differ_by_rounding
+from xl_kmeans.tables.cells import Floats, Kind, differ_by_rounding
+from xl_kmeans.tables.header_words import words_in
+from xl_kmeans.tables.identifiers import Claim, are_codes, claim_of
 from xl_kmeans.tables.table import Table
 
 
@@ -27,7 +28,7 @@ class Role(StrEnum):
     EARLIER_RESULT = "an earlier result"
 
 
-_FEWEST_COUNTED_ROWS = 20
+_FEWEST_COUNTED_ROWS, _IN_SEQUENCE = 20, 0.9
 _RESULTS: tuple[str, ...] = (
     "Distance",
     "Silhouette",
@@ -38,31 +39,8 @@ _RESULTS: tuple[str, ...] = (
 )
 _RESULTS += "In cluster", "Between", "Rank", "Map row", "Map column"
 
-_ENTITY = (
-    "customer|cust|client|user|member|employee|emp|student|patient|person|passenger|account|acct"
-    "|participant|respondent|policy|card|order|invoice|transaction|ticket|product|item"
-    "|store|row|record|serial|case|phone|zip|post"
-)
-_CODE_HEADER = re.compile(
-    # Whatever else the header says.
-    r"(?:.* )?(?:id|ids|uid|uuid|sku|zip|postcode|isbn|ssn|ean|upc|plz)(?: .*)?"
-    rf"|(?:{_ENTITY}) ?(?:id|no|nr|num|number|code|key)"
-    # As its last word, unless that follows "per" or the like: "Visits per channel".
-    r"|(?!.*\b(?:per|by|in|of|from|for|to|total)\b)(?:.* )?(?:code|barcode"
-    r"|telephone|key|region|channel|label|cluster|class"
-    r"|category|type|group|segment|status|gender|sex|district|date|timestamp|phone|no|nr|num)"
-    r"(?: \d+)?"
-    rf"|(?:.* )?(?:{_ENTITY}|booking|roll|reference|ref|batch|lot|part|room) (?:number|#)"
-    # As the whole header.
-    r"|customer|client|account|invoice|employee|student|patient|member|user|postal"
-    r"|participant|respondent|ref|reference|tel|\w+nummer"
-    r"|#|index|idx|row|rank|state|country|department|dept|store|branch|species"
-    r"|year|yr|month|quarter|week|day|weekday|day of (?:the )?(?:week|month|year)"
-)
-
-# These are measures too, unless their numbers are long, or few and small.
-_LONG_CODE_HEADER = re.compile(r"(?:.* )?(?:number|mobile|cell|fax|contact)")
-_SHORT_CODE_HEADER = "target"
+# Under this header, a few small numbers are classes. Larger ones are goals.
+_CLASS_HEADER, _MOST_CLASSES = "target", 20
 _DATE_HEADER = re.compile(
     r"(?:date|joined|hired|born|dob|birthday|(?:created|updated)(?: at| on)?)"
     r"|(?!.*\bto date)(?:.* (?:date|since)|date .*)"
@@ -118,7 +96,7 @@ def _role(table: Table, column: int) -> Role:
             return Role.CODE
         if tally[Kind.UNSTORED]:
             # Its values are unknown. Unless the header rules it out, using it reports that.
-            return Role.CODE if _names_a_code(table.names[column]) else Role.MEASURE
+            return Role.CODE if claim_of(table.names[column]) is Claim.CODE else Role.MEASURE
     if table.gaps[column]:
         values = values[~np.isnan(values)]
     if len(values) == 0:
@@ -128,16 +106,13 @@ def _role(table: Table, column: int) -> Role:
     low, high = values.min(), values.max()
     if differ_by_rounding(low, high):
         return Role.CONSTANT
-    if not (values == np.rint(values)).all():
+    if table.holds_durations(column) or not (values == np.rint(values)).all():
         return Role.MEASURE
     name = table.names[column]
-    if any(map(_names_a_code, (name, table.short_names.get(column, "")))) or (
-        low >= 1800 and high <= 2200 and "year" in _words(name).split()
-    ):
+    # Where two header rows are joined, the lower is the column's own.
+    if are_codes(table.short_names.get(column) or name, values) or claim_of(name) is Claim.CODE:
         return Role.CODE
-    if (low >= 1e8 and _LONG_CODE_HEADER.fullmatch(_words(name))) or (
-        high < 20 and _words(name) == _SHORT_CODE_HEADER
-    ):
+    if high < _MOST_CLASSES and _words(name) == _CLASS_HEADER:
         return Role.CODE
     if low > 1900_00_00 and high < 2100_00_00 and len(values) >= 5:
         months, days = values // 100 % 100, values % 100
@@ -149,15 +124,16 @@ def _role(table: Table, column: int) -> Role:
     )
     if len(values) < _FEWEST_COUNTED_ROWS and not is_index:
         return Role.MEASURE
-    counts_rows = float(high) - float(low) == len(values) - 1 == len(np.unique(values)) - 1
-    return Role.COUNTER if counts_rows else Role.MEASURE
+    return Role.COUNTER if _count_rows(values) else Role.MEASURE
 
 
-@lru_cache(1_000)
+def _count_rows(values: Floats) -> bool:
+    """Are they all different and in sequence, in any order, but for a few rows that are gone?"""
+    if len(np.unique(values[:200])) < len(values[:200]):
+        return False
+    steps = np.diff(np.sort(values))
+    return bool(steps.all() and (steps == 1).mean() >= _IN_SEQUENCE)
+
+
 def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
-    return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
-
-
-def _names_a_code(name: str) -> bool:
-    return bool(_CODE_HEADER.fullmatch(_words(name)))
+    return " ".join(words_in(name))

@@ -4,10 +4,10 @@ import datetime as dt
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,12 +35,33 @@ class Mixed:
     kinds: Codes
     codes: int = 0
     """How many numbers are written like a code: 007."""
-    ambiguous_row: int | None = None
-    """A row such as 1,234, in a table that does not show which decimal mark it uses."""
+    ambiguous: Mask | None = None
+    """Any rows such as 1,234, in a table that does not show which decimal mark it uses."""
     is_declared_category: bool = False
+    is_duration: bool = False
+    """Its numbers are days, and are shown as hours and minutes."""
 
     def holds_mostly(self, kind: int) -> bool:
         return bool((self.kinds == kind).sum() > (self.kinds == Kind.NUMBER).sum())
+
+    def without_rows(self, gone: Mask, keep_places: bool) -> "Mixed":
+        ambiguous = np.zeros(len(gone), bool) if self.ambiguous is None else self.ambiguous & ~gone
+        kinds = np.where(gone, np.uint8(Kind.BLANK), self.kinds)
+        rows = np.s_[:] if keep_places else ~gone
+        return replace(
+            self,
+            cells=self.cells[rows],
+            kinds=kinds[rows],
+            ambiguous=ambiguous[rows] if ambiguous.any() else None,
+        )
+
+
+class SetAside(NamedTuple):
+    """What the search for totals changed, so that it can be undone."""
+
+    table: "Table"
+    """With all of its rows."""
+    notes: list[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +91,15 @@ class Table:
     """For a column whose name joins two header rows, the lower part."""
     derived: int = 0
     """How many columns at its end are not the user's, but the dimensions of its texts."""
+    totals: SetAside | None = None
+    unshown_rows: Mask | None = None
+    """Hidden rows that were left out. They keep their place, but appear on no sheet."""
+    unshown_columns: int = 0
+    """How many hidden columns it has lost."""
+    hides_unknown_rows: bool = False
+    """It is a formula's range, of which only the values are known."""
+    takes_decimal: bool = False
+    """It was read by a call that has the decimal setting, so a message may advise that."""
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -114,6 +144,53 @@ class Table:
                 shown = [self.looks.codes[place] for place in places]
         return bool(shown) and all(each.rstrip().endswith("%") for each in shown)
 
+    def holds_durations(self, column: int) -> bool:
+        return column in self.mixed and self.mixed[column].is_duration
+
+    @property
+    def hidden_columns(self) -> list[int]:
+        places = [self.sheet_column(column) for column in range(len(self.names))]
+        return list(np.flatnonzero(np.isin(places, self.looks.hidden_columns)).tolist())
+
+    def without_rows(self, gone: Mask, keep_places: bool) -> "Table":
+        """Return a copy that lacks some rows. With keep_places they stay, but are not data."""
+        if not gone.any():
+            return self
+        mixed = dict(self.mixed)
+        if not keep_places:
+            assert self.sheet_rows is not None
+            mixed = {at: each.without_rows(gone, False) for at, each in mixed.items()}
+            numbers, sheet_rows = self.numbers[~gone], self.sheet_rows[~gone]
+            return replace(self, numbers=numbers, mixed=mixed, sheet_rows=sheet_rows)
+        for column, values in enumerate(self.numbers.T):
+            if column not in mixed:  # its cells are still wanted, for the copy on a sheet
+                mixed[column] = Mixed(values.astype(object), self.kinds(column))
+                mixed[column].cells[np.isnan(values)] = None
+            mixed[column] = mixed[column].without_rows(gone, True)
+        return replace(
+            self,
+            numbers=np.where(gone[:, None], np.nan, self.numbers),
+            mixed=mixed,
+            not_data=gone if self.not_data is None else gone | self.not_data,
+        )
+
+    def with_columns(self, kept: list[int]) -> "Table":
+        places = {column: at for at, column in enumerate(kept)}
+        return replace(
+            self,
+            names=[self.names[column] for column in kept],
+            numbers=self.numbers.take(kept, axis=1),
+            mixed={places[c]: each for c, each in self.mixed.items() if c in places},
+            short_names={places[c]: each for c, each in self.short_names.items() if c in places},
+            sheet_columns=np.array(list(map(self.sheet_column, kept))),
+            totals=None,
+        )
+
+    def rows_named(self, marked: Mask) -> str:
+        """Return some rows as a note names them: "row 7, 12 and 40"."""
+        rows = np.flatnonzero(marked)
+        return "row " + listed([str(self.row_number(row)) for row in rows[:12]], total=len(rows))
+
     def row_number(self, row: int) -> int:
         """As the user counts: from 1, in the sheet."""
         return int(row if self.sheet_rows is None else self.sheet_rows[row]) + 1
@@ -144,17 +221,24 @@ class Table:
         short = [(at, name) for at, name in self.short_names.items() if uses[name.casefold()] == 1]
         return {name.casefold(): column for column, name in [*short, *enumerate(self.names)]}
 
-    def find(self, text: str, setting: str) -> list[int]:
-        """The columns meant by a name, a letter, a span such as B:D, or a list with commas."""
+    def find(self, text: str, setting: str, must_exist: bool = True) -> list[int]:
+        """The columns meant by a name, a letter, a span such as B:D, or a list with commas.
+
+        A span does not name the hidden columns inside it.
+        """
         single = self._find_one(text)
         if single is not None:
             return [single]
         if "," in text:
             parts = filter(str.strip, text.split(","))
-            return [column for part in parts for column in self.find(part, setting)]
+            return [column for part in parts for column in self.find(part, setting, must_exist)]
         first, _, last = map(self._find_one, text.partition(":"))
         if first is not None and last is not None:
-            return list(range(min(first, last), max(first, last) + 1))
+            passed_over = set(self.hidden_columns) - {first, last}
+            span = range(min(first, last), max(first, last) + 1)
+            return [column for column in span if column not in passed_over]
+        if not must_exist:
+            return []
         raise InputError(
             f"{setting} names {quoted(text)}, but the table has no such column. "
             f"It has {listed([quoted(name) for name in self.names], most=20)}."

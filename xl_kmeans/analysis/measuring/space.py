@@ -21,7 +21,7 @@ from xl_kmeans.tables.cells import Kind, Positions, day_of
 from xl_kmeans.tables.measures import Measures, select_measures
 from xl_kmeans.tables.table import Table
 from xl_kmeans.threads import share
-from xl_kmeans.wording import counted, figure, quoted
+from xl_kmeans.wording import counted, duration, figure, quoted
 
 if TYPE_CHECKING:
     from xl_kmeans.analysis.text.space import Text
@@ -34,7 +34,7 @@ class Space:
     scaling: Scaling
     points: Points
     unscaled: Points | None
-    """The same points in the user's units, unless a logarithm or the cosine bends the space."""
+    """The same points in the user's units, unless the cosine has merged them."""
     point_of_row: Positions | None
     """For each row of the table its point, or -1 if it is left out. None if they are the same."""
     lengths: Floats | None
@@ -78,24 +78,61 @@ class Space:
         usable = self.measures.usable
         return self.measures.values[rows if usable is None else np.cumsum(usable)[rows] - 1]
 
-    def centroids(self, centres: Floats, labels: Indices) -> Floats:
-        """Clusters' centres in the user's units, from the user's own numbers where they can be."""
-        if self.unscaled is None:
-            found = self.in_user_units(centres, labels)
+    def averages(self, centres: Floats, labels: Indices) -> Floats:
+        """Return each cluster's average of the user's own cells, or for manhattan its median.
+
+        A cluster with no cell in a column shows its centre there.
+        """
+        k, measures = len(centres), self.measures
+        if self.unscaled is not None and measures.filled is None:
+            found = _middles(self.unscaled, labels, k)
         else:
-            anchors = self.unscaled.values[first_members(labels, len(centres))]
-            found = centres_of(self.unscaled, labels, anchors)
-        for at, words in self.measures.categories.items():
-            found[:, at] = self._commonest(at, len(words), labels, len(centres))
+            found = self._averages_by_row(labels, k)
+        is_empty = np.bincount(labels, minlength=k) == 0
+        if (unknown := np.isnan(found) | is_empty[:, None]).any():
+            found[unknown] = self.in_user_units(centres, labels)[unknown]
+        for at, words in measures.categories.items():
+            found[~is_empty, at] = self._commonest(at, len(words), labels, k)[~is_empty]
         return found
+
+    def _averages_by_row(self, labels: Indices, k: int) -> Floats:
+        """For points that are not the cells: directions, or rows whose gaps were filled."""
+        measures, clusters = self.measures, self._clusters_of_values(labels)
+        weights = np.ones(len(clusters)) if measures.weights is None else measures.weights
+        metric = Metric.MANHATTAN if self.points.manhattan else Metric.EUCLIDEAN
+        found = np.full((k, len(measures.columns)), np.nan)
+        for at, column in enumerate(measures.values.T):
+            is_given = clusters >= 0
+            if measures.filled is not None:
+                is_given &= ~measures.filled[:, at]
+            rows = np.flatnonzero(is_given)
+            # In order, so that not even the rounding depends on that of the rows.
+            rows = rows[np.lexsort((weights[rows], column[rows]))]
+            present, members = np.unique(clusters[rows], return_inverse=True)
+            if len(present):
+                cells = Points(column[rows, None], weights[rows], metric)
+                found[present, at] = _middles(cells, members.astype(np.uint32), len(present))[:, 0]
+        return found
+
+    def _clusters_of_values(self, labels: Indices) -> Positions:
+        """For each row of the measures, its cluster from 0, or -1."""
+        clusters, usable = self.by_row(labels.astype(np.intp), -1), self.measures.usable
+        return clusters if usable is None else clusters[usable]
 
     def _commonest(self, at: int, words: int, labels: Indices, k: int) -> Positions:
         """Of a category in each cluster. A tie goes to the first in the alphabet."""
-        measures, clusters = self.measures, self.by_row(labels.astype(np.intp), -1)
-        clusters = clusters if measures.usable is None else clusters[measures.usable]
+        measures, clusters = self.measures, self._clusters_of_values(labels)
         pairs = (clusters + 1) * words + measures.values[:, at].astype(np.intp)
-        counts = np.bincount(pairs, measures.weights, (k + 1) * words).reshape(-1, words)[1:]
+        weights = np.ones(len(pairs)) if measures.weights is None else measures.weights
+        if measures.filled is not None:  # they count only where there is nothing else
+            weights = np.where(measures.filled[:, at], 1e-15 * weights, weights)
+        counts = np.bincount(pairs, weights, (k + 1) * words).reshape(-1, words)[1:]
         return np.asarray(np.argmax(counts >= counts.max(axis=1, keepdims=True) * (1 - 1e-12), 1))
+
+    @property
+    def is_bent(self) -> bool:
+        """A logarithm or the cosine makes a centre something other than an average."""
+        return self.lengths is not None or self.scaling.method == "log"
 
     def as_cells(self, values: Floats) -> list[list[Any]]:
         """Rows or centres in the user's units, with words for the categories."""
@@ -136,14 +173,23 @@ class Space:
         """A value of a measure, for a sentence, in enough digits to show the column's spread."""
         if self.holds_dates(at) and 60 < value < 2_900_000:
             return f"{day_of(value):%Y-%m-%d}"
+        if self.holds_durations(at):
+            return duration(value)
         if self.table.holds_percentages(self.measures.columns[at]):
             return figure(100 * value, 100 * spread) + "%"
         return figure(value, spread)
+
+    def holds_durations(self, at: int) -> bool:
+        return self.table.holds_durations(self.measures.columns[at])
 
     def holds_dates(self, at: int) -> bool:
         mixed = self.table.mixed.get(self.measures.columns[at])
         is_words = at in self.measures.categories
         return mixed is not None and mixed.holds_mostly(Kind.DATE) and not is_words
+
+
+def _middles(points: Points, labels: Indices, k: int) -> Floats:
+    return centres_of(points, labels, points.values[first_members(labels, k)])
 
 
 def space_of(table: Table, settings: Settings) -> Space:
@@ -190,8 +236,7 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         point_of_row = np.full(len(table), -1)
         point_of_row[measures.usable] = np.arange(len(scaled)) if place is None else place
     points = Points(scaled, weights, metric)
-    is_bent = metric is Metric.COSINE or settings.scale == "log"
-    unscaled = None if is_bent else Points(values, weights, metric)
+    unscaled = None if metric is Metric.COSINE else Points(values, weights, metric)
     return Space(table, measures, scaling, points, unscaled, point_of_row, lengths, notes)
 
 

@@ -1,7 +1,7 @@
 """All that is needed to place new rows in the clusters of a fit, with none of the fit's rows."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
+from xl_kmeans.analysis.measuring.matching import as_rows
 from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.engine.machine.compiled import Floats
-from xl_kmeans.settings import EarlierFit
+from xl_kmeans.settings import EarlierFit, RowSettings
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed
 
@@ -40,9 +42,9 @@ class Model(EarlierFit):
     origin: str = "an earlier fit"
     rows_sheet: str | None = None
     path: Path | None = None
-    read: Callable[[Any], Any] = field(default=lambda rows: rows)
+    read_texts: Callable[[Any, RowSettings], Table] | None = None
     """Turns new texts into rows of numbers. A model of text cannot be stored."""
-    roster: Callable[[], Roster | None] = field(default=lambda: None)
+    roster: Callable[[], Roster | None] | None = None
 
     def __repr__(self) -> str:
         return f"<Model: k={self.k}, on {listed(self.columns)}>"
@@ -62,4 +64,12 @@ class Model(EarlierFit):
 
     def predict(self, new_rows: Any) -> Integers:
         """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        return Placing(self.ruler, self.scaled_centres, self.numbers, self.read(new_rows)).labels
+        return Placing(
+            self.ruler, self.scaled_centres, self.numbers, self.table_of(new_rows)
+        ).labels
+
+    def table_of(self, new_rows: Any, rows: RowSettings | None = None) -> Table:
+        rows = rows or RowSettings()
+        if self.read_texts:
+            return self.read_texts(new_rows, rows)
+        return in_scope(as_rows(self.ruler, new_rows), rows, self.columns)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xl_kmeans.analysis.assignment import Integers
-from xl_kmeans.analysis.measuring.matching import as_rows, matching_columns
+from xl_kmeans.analysis.measuring.matching import matching_columns
 from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.engine.columns import to_directions
 from xl_kmeans.engine.distance import nearest, next_nearest, own_costs
@@ -15,6 +15,7 @@ from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.tables.categories import UNSEEN
 from xl_kmeans.tables.measures import column_values, name_cells, note_on_fills, note_on_gaps
+from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed
 
 
@@ -24,12 +25,12 @@ class Placing:
         ruler: Ruler,
         centres: Floats,
         numbers: Integers,
-        new_rows: Any,
+        table: Table,
         units: Floats | None = None,
     ) -> None:
         """The new rows' values are divided by units, if those are given."""
         self.ruler, self._numbers = ruler, numbers
-        self.table = as_rows(ruler, new_rows)
+        self.table = table
         self.places = matching_columns(ruler, self.table, "The new data")
         """Of the clustered columns, in the table."""
         values = column_values(self.table, self.places, ruler.categories)

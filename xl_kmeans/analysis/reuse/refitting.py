@@ -55,7 +55,7 @@ def _placed(model: Model, table: Table) -> tuple[Integers, list[str]]:
     """Where the model puts each row. A refit scales afresh, so it can allow for a new unit."""
     scoring = Scoring(model, table)
     notes = [f"{note} The refit has allowed for it." for note in scoring.notes_on_units]
-    return (Scoring(model, table, scoring.units) if notes else scoring).labels, notes
+    return (Scoring(model, table, units=scoring.units) if notes else scoring).labels, notes
 
 
 class _Before(NamedTuple):
@@ -142,7 +142,7 @@ class Moves:
     def _as_before(self) -> _Before:
         """By the identifier of both tables that matches most rows; or else as the model says."""
         ours = [each for each in identities(self._fit.table) if not each.numbers_the_rows]
-        roster = self.model.roster() if ours else None
+        roster = self.model.roster() if ours and self.model.roster else None
         if roster is None:
             return _Before(self.placed)
         theirs = {each.title: each for each in identities(roster.table)}

@@ -9,6 +9,7 @@ from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.engine.machine.compiled import Floats
+from xl_kmeans.settings import RowSettings
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, percent, quoted
 
@@ -16,10 +17,15 @@ _MANY_OUTLIERS, _FEWEST_TO_JUDGE = 0.2, 10
 
 
 class Scoring(Placing):
-    def __init__(self, model: Model, new_rows: Any, units: Floats | None = None) -> None:
-        super().__init__(
-            model.ruler, model.scaled_centres, model.numbers, model.read(new_rows), units
-        )
+    def __init__(
+        self,
+        model: Model,
+        new_rows: Any,
+        rows: RowSettings | None = None,
+        units: Floats | None = None,
+    ) -> None:
+        table = model.table_of(new_rows, rows)
+        super().__init__(model.ruler, model.scaled_centres, model.numbers, table, units)
         self.model, self.k, self.names = model, model.k, model.names
 
     def __repr__(self) -> str:

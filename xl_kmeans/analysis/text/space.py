@@ -15,10 +15,11 @@ from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.randomness import new_stream
 from xl_kmeans.method_settings import TextSettings
-from xl_kmeans.settings import Settings
+from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.measures import column_given, require_stored, select_measures
 from xl_kmeans.tables.prose import joined_texts, prose_columns, prose_table
+from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table, distinct_names
 from xl_kmeans.wording import counted, listed
 
@@ -62,9 +63,10 @@ class Text:
     def themes(self, fit: Assignment) -> Themes:
         return Themes(fit, self.embedding)
 
-    def new_rows(self, new_texts: Any) -> Table:
+    def new_rows(self, new_texts: Any, rows: RowSettings) -> Table:
         """Their columns are matched by name, or else are found as any texts are."""
         table = prose_table([new_texts] if isinstance(new_texts, str) else new_texts)
+        table = in_scope(table, rows, self.documents.names)
         columns = [at for at in map(table.named, self.documents.names) if at is not None]
         if not (columns and table.has_header):
             columns = (

@@ -71,9 +71,7 @@ class Namer:
         return names
 
     def sentences(self) -> list[str]:
-        space = self._fit.space
-        kind = " (like geometric means)" * (space.scaling.method == "log")
-        kind = " (medians)" if space.points.manhattan else kind
+        kind = " (medians)" if self._fit.space.points.manhattan else ""
         return [
             "; ".join(trait.evidence for trait in traits) + f"{kind}."
             if traits

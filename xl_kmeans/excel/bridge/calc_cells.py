@@ -13,6 +13,7 @@ from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.limits import MOST_CELLS
 from xl_kmeans.tables.addresses import Area, parse_area
 from xl_kmeans.tables.cells import DAY_ZERO
+from xl_kmeans.tables.durations import is_duration_format
 from xl_kmeans.tables.host_values import error_number
 
 _DATE, _TIME, _PERCENT, _LOGICAL = 2, 4, 128, 1024
@@ -57,6 +58,8 @@ def english_format(formats: Any, key: int) -> str:
     if formats.getByKey(first + 2).FormatString == "0.00":
         return str(own.FormatString)
     kind, decimals = int(own.Type), int(own.Decimals)
+    if kind & _TIME and is_duration_format(own.FormatString):
+        return "[h]:mm:ss"
     if kind & (_DATE | _TIME):
         return " ".join(["yyyy-mm-dd"] * bool(kind & _DATE) + ["h:mm:ss"] * bool(kind & _TIME))
     figures = "#,##" * own.ThousandsSeparator + "0" + "." * (decimals > 0) + "0" * decimals
@@ -88,7 +91,10 @@ class CalcCells:
             rows[down][across] = error_number(_ERRORS.get(code, 2015))
         for group in self.alike():
             key = int(group.NumberFormat)
-            kind = key and int(self.document.NumberFormats.getByKey(key).Type)
+            own = self.document.NumberFormats.getByKey(key) if key else None
+            kind = 0 if own is None else int(own.Type)
+            if own is not None and kind & _TIME and is_duration_format(own.FormatString):
+                continue  # a plain number, as Excel gives it
             if kind & (_DATE | _LOGICAL | _TIME * times_as_dates):
                 for area in filter(None, map(self.area.overlap, areas_in(group.AbsoluteName))):
                     self._convert(rows, area, kind)

@@ -295,6 +295,9 @@ class Range(CalcCells):
     def row_height(self) -> float:
         return float(self.uno.Rows.Height * self.uno.Rows.IsVisible)
 
+    def visible_areas(self) -> list[Area]:
+        return areas_in(self.uno.queryVisibleCells().AbsoluteName)
+
     def clear_contents(self) -> None:
         self.uno.clearContents(_EVERY_CONTENT)
 

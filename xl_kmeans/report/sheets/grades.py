@@ -15,19 +15,10 @@ from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.report.theme import HEADER, HEADING, LEFT_HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import counted, first_words, listed
+from xl_kmeans.wording import first_words
 
 _LEFT, _TOP, _CHART, _RIGHT = 1, 3, 8, 14
 _CHART_ROWS, _MOST_DRAWN = 20, 2_000
-
-
-def finding(grading: Grading) -> str:
-    starts = [f"{band.grade} from {band.lowest:g}" for band in grading.bands[:-1]]
-    rows = counted(sum(band.rows for band in grading.bands), "mark")
-    return (
-        f"The {rows} fall into {listed([*starts, f'{grading.bands[-1].grade} below that'], 30)}. "
-        "No other cut-offs make the marks within each grade more alike."
-    )
 
 
 @sheet(Report.CUTOFFS, Grading)
@@ -35,7 +26,8 @@ def write_cutoffs(page: Page, grading: Grading, notes: list[str]) -> None:
     longest = max(text_width(band.grade) for band in grading.bands)
     widths = [22, max(15, longest + 2), 15, 13, max(18, longest + 12), max(14, longest + 4), 2]
     widths += [12] * (_RIGHT + 1 - _CHART)
-    layout.begin(page, widths, f"Grades for {first_words(grading.column, 80)}", finding(grading))
+    finding = f"{grading.finding} No other cut-offs make the marks within each grade more alike."
+    layout.begin(page, widths, f"Grades for {first_words(grading.column, 80)}", finding)
     row = _write_bands(page, grading) + 1
     row = max(_write_doubts(page, row, grading), _TOP + _CHART_ROWS + 1) + 1
     page.hide_from(layout.notes(page, row, _RIGHT, notes))

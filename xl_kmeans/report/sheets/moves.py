@@ -54,11 +54,14 @@ def _write_shifts(page: Page, top: int, fit: Clustering, moves: Moves) -> int:
         style, name = figures(each.format.code), brief[each.at]
         columns += [
             (f"{name} before", each.cells(before), replace(style, colour=theme.GREY)),
-            (f"{name} now", each.cells(fit.centres[:, each.at]), style),
+            (f"{name} now", each.cells(fit.model.centres[:, each.at]), style),
         ]
         for place in (LEFT + len(columns), LEFT + len(columns) + 1):
             widen_for(page, place, name, each.format.width)
     if not columns:
         return top
     top = layout.heading(page, top, "How the centres shifted")
+    if fit.space.is_bent:
+        remark = "These are the models' own centres, which with log or cosine are not averages."
+        top = layout.aside(page, top, LEFT + 1 + len(columns), remark)
     return layout.cluster_table(page, top, fit.names, columns) + 1

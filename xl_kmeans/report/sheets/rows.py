@@ -1,6 +1,7 @@
 """The sheets of rows: the source table with each row's results, as an Excel table."""
 
 import datetime as dt
+from collections.abc import Container
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -25,7 +26,7 @@ from xl_kmeans.report.text_fit import fit_height, text_width
 from xl_kmeans.sheet_names import Listing, first_free
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.build import row_names
-from xl_kmeans.tables.cells import Cells, Kind, Positions
+from xl_kmeans.tables.cells import Cells, Kind, Mask, Positions
 from xl_kmeans.tables.table import Table, distinct_names
 
 _FILTER_BUTTON = 3.5
@@ -42,6 +43,10 @@ class _Column(NamedTuple):
     align: str
     own_formats: tuple[list[str], Positions] | None = None
     """The user's number formats, and each row's place among them; -1 where it has none."""
+
+    def of_rows(self, kept: Mask) -> "_Column":
+        own = self.own_formats and (self.own_formats[0], self.own_formats[1][kept])
+        return self._replace(values=self.values[kept], own_formats=own)
 
 
 def write_rows(page: Page, fit: Clustering) -> Area:
@@ -68,7 +73,10 @@ def write_rows(page: Page, fit: Clustering) -> Area:
 def write_scored_rows(page: Page, scoring: Scoring, _notes: list[str]) -> None:
     amounts = [c for at, c in enumerate(scoring.places) if at not in scoring.ruler.categories]
     results = _placed(scoring, {})
-    area = _write_table(page, scoring.table, amounts, results, "ScoredRows")
+    # It is the model that names a hidden column, and not the user, so that is not copied.
+    area = _write_table(
+        page, scoring.table, amounts, results, "ScoredRows", scoring.table.hidden_columns
+    )
     _colour_numbers(page, area, list(results), scoring.k)
 
 
@@ -136,13 +144,18 @@ def _amounts(space: Space) -> list[int]:
 
 
 def _write_table(
-    page: Page, table: Table, amounts: list[int], results: dict[str, _Column], table_name: str
+    page: Page,
+    table: Table,
+    amounts: list[int],
+    results: dict[str, _Column],
+    table_name: str,
+    unshown: Container[int] = (),
 ) -> Area:
     """amounts are the columns that were taken as numbers."""
-    names = table.names[: len(table.names) - table.derived]
+    copied = [at for at in range(len(table.names) - table.derived) if at not in unshown]
+    names = [table.names[at] for at in copied]
     columns = [
-        _with_own_formats(_source_column(table, at, at in amounts), table, at)
-        for at in range(len(names))
+        _with_own_formats(_source_column(table, at, at in amounts), table, at) for at in copied
     ]
     if index := row_names(table):
         title, cells = index
@@ -150,6 +163,8 @@ def _write_table(
         columns.insert(0, _Column(cells, _text_format(cells), "left"))
     names += first_free(list(results), names)
     columns += results.values()
+    if table.unshown_rows is not None:
+        columns = [column.of_rows(~table.unshown_rows) for column in columns]
     if len(table) >= SHEET_ROWS or len(columns) > SHEET_COLUMNS:
         raise InputError(
             f"A sheet holds {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS - len(results):,} columns "
@@ -179,7 +194,7 @@ def _write_table(
         theme.print_one_page_wide(page)
 
     # A table filters and pivots with no defined name, which a plain filter would need.
-    area = Area(0, 0, len(table), len(names) - 1)
+    area = Area(0, 0, len(columns[0].values), len(names) - 1)
     page.sheet.add_table(
         ExcelTable(
             displayName=table_name,
@@ -201,6 +216,8 @@ def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
         number_format = number_format._replace(code="0")  # a year or an id takes no separator
     if mixed is None:
         return _Column(numbers, number_format, "right")
+    if mixed.is_duration:
+        number_format, is_clustered = formats.duration_format(numbers), True
     # Text becomes the number that it spells only where a number is plainly what was meant.
     from_text_file = table.source is not None and table.source.sheet is None
     as_number = ~np.isnan(numbers)
@@ -209,7 +226,7 @@ def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
         or mixed.codes
         or mixed.holds_mostly(Kind.TEXT)
         or mixed.is_declared_category
-        or mixed.ambiguous_row is not None
+        or mixed.ambiguous is not None
     ):
         as_number[:] = False
     if as_number.any() and table.holds_percentages(at):

@@ -16,6 +16,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.report import theme
 from xl_kmeans.report.formats import CentreColumn
 from xl_kmeans.report.sheets.animation.reel import Reel
+from xl_kmeans.settings import RowSettings
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.cells import Kind, serial_number
 from xl_kmeans.tables.grid import Grid
@@ -85,6 +86,9 @@ def write_recipe(
             page.put(line, place, text, replace(theme.ASIDE, wrap=False, vertical="bottom"))
 
     settings = {name: getattr(fit.settings, name) for name in _SETTINGS}
+    for name, default in RowSettings().in_use().items():
+        if (value := getattr(fit.settings, name)) != default:
+            settings[name] = value
     if isinstance(settings["weights"], str | int | None):  # an array is not in the workbook
         block = cell_address(first, left + 2, absolute=True)
         recipe = [

@@ -20,7 +20,7 @@ _SCALES = {
     "none": "columns keep their own units",
     "minmax": "each column runs from 0 to 1",
     "robust": "each column is measured from its median, in interquartile ranges",
-    "log": "signed logarithms, then z-scores; centroids are therefore like geometric means",
+    "log": "signed logarithms, then z-scores; the averages shown are of your own numbers",
 }
 
 Entry = tuple[str, Any, str, str]

@@ -23,8 +23,6 @@ _NARROWEST, _WIDEST_FOR_HEADERS, _GAP_WIDTH = 12, 15, 2
 
 _QUIET_SHARE = replace(figures(PERCENT), colour=theme.GREY)
 
-_CENTRES = {"euclidean": "average", "manhattan": "median", "cosine": "average direction"}
-
 
 def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     fit = projection.fit
@@ -53,7 +51,9 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
     noun = "theme" if fit.space.text else "fuzzy cluster" if fit.has_free_centres else "cluster"
     title = f"{counted(fit.k, noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
     layout.begin(page, widths, title, fit.finding)
-    centre = "weighted average" if fit.has_free_centres else _CENTRES[fit.settings.metric]
+    centre = "median" if fit.space.points.manhattan else "average"
+    if fit.settings.weights is not None or not fit.shows_averages:
+        centre = f"weighted {centre}"
     top = layout.heading(
         page, 3, "Sizes" + f", and the {centre} of each cluster (centroids)" * bool(featured)
     )

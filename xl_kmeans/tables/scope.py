@@ -1,0 +1,102 @@
+"""Which of a table's rows and columns a job sees: totals, hidden rows and hidden columns."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from xl_kmeans.errors import InputError
+from xl_kmeans.settings import RowSettings, Settings
+from xl_kmeans.tables.addresses import column_letters
+from xl_kmeans.tables.cells import Mask
+from xl_kmeans.tables.table import SetAside, Table
+from xl_kmeans.tables.totals.search import Totals
+from xl_kmeans.wording import counted, listed
+
+
+def without_totals(table: Table, totals: Totals, keep_places: bool) -> Table:
+    """Return the table less its totals, which it remembers for totals=keep."""
+    notes = []
+    if totals.found.any():
+        count = counted(int(totals.found.sum()), "row")
+        notes.append(
+            f"Left out {count} of totals: {table.rows_named(totals.found)}. With totals=keep, "
+            "every row is data."
+        )
+    if totals.doubtful.any():
+        notes.append(
+            f"Kept {table.rows_named(totals.doubtful)} as data. If that is a total or a remark, "
+            "leave it out of the range."
+        )
+    if not notes:
+        return table
+    rest = table.without_rows(totals.found, keep_places)
+    return replace(rest, notes=[*table.notes, *notes], totals=SetAside(table, notes))
+
+
+def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> Table:
+    """Return what a job may use and show. A hidden column is gone, unless it is named.
+
+    Columns that the settings name need not be among the named.
+    """
+    if settings.totals == "keep" and table.totals:
+        table = _with_totals(table, table.totals)
+    if settings.rows == "visible" and table.hides_unknown_rows:
+        raise InputError(
+            "A formula is not told which rows are hidden, so it cannot have rows=visible. Use the "
+            "Cluster button, or give it the rows from FILTER."
+        )
+    if len(table.looks.hidden_rows):
+        table = _with_rows(table, settings.rows == "visible")
+    if len(table.looks.hidden_columns):
+        table = _without_hidden_columns(table, [*named, *_named_in(settings)])
+    return table
+
+
+def _with_totals(table: Table, totals: SetAside) -> Table:
+    whole = totals.table
+    return replace(
+        table,
+        numbers=whole.numbers,
+        mixed=whole.mixed,
+        sheet_rows=whole.sheet_rows,
+        not_data=whole.not_data,
+        notes=[note for note in table.notes if note not in totals.notes],
+        totals=None,
+    )
+
+
+def _with_rows(table: Table, only_visible: bool) -> Table:
+    assert table.sheet_rows is not None
+    is_hidden: Mask = np.isin(table.sheet_rows, table.looks.hidden_rows)
+    is_filled = np.any([table.kinds(column) for column in range(len(table.names))], axis=0)
+    count, notes = int((is_hidden & is_filled).sum()), list(table.notes)
+    if count:
+        verb = "Left out" if only_visible else "Included"
+        notes.append(f"{verb} {counted(count, 'hidden or filtered row')}.")
+    if only_visible:
+        table = replace(table.without_rows(is_hidden, keep_places=True), unshown_rows=is_hidden)
+    return replace(table, notes=notes, looks=replace(table.looks, hidden_rows=np.empty(0, np.intp)))
+
+
+def _named_in(settings: RowSettings) -> list[str]:
+    if not isinstance(settings, Settings):
+        return []
+    single = [str(e) for e in (settings.weights, settings.classes) if isinstance(e, str | int)]
+    return [*(settings.columns or ()), *single]
+
+
+def _without_hidden_columns(table: Table, names: list[str]) -> Table:
+    named = {column for name in names for column in table.find(name, "A setting", must_exist=False)}
+    gone = [column for column in table.hidden_columns if column not in named]
+    if not gone:
+        return table
+    letters = listed([column_letters(table.sheet_column(column)) for column in gone])
+    note = (
+        f"Left out {counted(len(gone), 'hidden column')} ({letters}). A hidden column is used and "
+        "shown only if it is named in the columns setting."
+    )
+    if len(gone) == len(table.names):
+        raise InputError(f"There is nothing to cluster. {note}")
+    kept = [column for column in range(len(table.names)) if column not in gone]
+    return replace(table.with_columns(kept), notes=[*table.notes, note], unshown_columns=len(gone))

@@ -1,0 +1,1 @@
+"""Rows that sum up other rows. Clustered, a total would be a giant outlier."""
