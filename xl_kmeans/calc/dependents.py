@@ -6,20 +6,19 @@ its cells does. That can mark a cell needlessly, but keeps a sheet of a million 
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
-from openpyxl.formula.tokenizer import Token
 from openpyxl.formula.translate import Translator, TranslatorError
 
 from xl_kmeans.calc.book import Place
+from xl_kmeans.calc.computed_ranges import anywhere, computed_ranges
 from xl_kmeans.calc.outcome import NotEvaluatedError
-from xl_kmeans.calc.references import References, tokens_of
+from xl_kmeans.calc.references import References, words_of
 from xl_kmeans.files.sheet_xml import FormulaCell
-from xl_kmeans.files.sheets import WHOLE_SHEET
 from xl_kmeans.tables.addresses import Area, parse_area, split_reference
 
 Owner = TypeVar("Owner", bound=Hashable)
@@ -71,11 +70,23 @@ class Dependents:
         self._readers = PlaceIndex(
             (run, place) for run in runs for place in _precedents(run, references)
         )
+        self._possible_readers = PlaceIndex(
+            (run, place) for run in runs for place in _possible_precedents(run, references)
+        )
 
-    def of(self, changed: list[Place]) -> set[Run]:
-        """The runs that depend on these cells, directly or through each other."""
+    def of(
+        self, changed: list[Place], is_input: Callable[[Run], bool] = lambda run: False
+    ) -> set[Run]:
+        """The runs that may depend on these cells, directly or through each other.
+
+        is_input says that the cells were calculated from a run. Wherever its INDIRECT or OFFSET
+        points, that is then not at them, or the workbook would have a circular reference.
+        """
         found: set[Run] = set()
-        while fresh := self._readers.touching(changed) - found:
+        while changed:
+            possible = self._possible_readers.touching(changed) - found
+            fresh = self._readers.touching(changed) - found
+            fresh |= {run for run in possible if not is_input(run)}
             found |= fresh
             changed = [run.place for run in fresh]
         return found
@@ -110,12 +121,23 @@ def _precedents(run: Run, references: References) -> Iterator[Place]:
         return _around(p for user in corners for p in _named(word, user, references, set()))
 
     try:
-        words, has_computed_range = _words(first.text)
+        words, has_computed_range = words_of(first.text)
     except NotEvaluatedError:  # it could depend on anything
-        yield Place(run.sheet, WHOLE_SHEET)
+        yield from anywhere(references)
         return
     found = (place for word in words for place in places(word))
     yield from _around(found) if has_computed_range else found
+
+
+def _possible_precedents(run: Run, references: References) -> Iterator[Place]:
+    """The cells that INDIRECT, OFFSET and the like may reach from any cell of a run."""
+    first, own = run.cells[0], run.place.area
+    if not references.may_compute_range(first.text):
+        return
+    user = Place(run.sheet, Area(first.row, first.column, first.row, first.column))
+    before, after = first.column - own.left, own.right - first.column
+    for sheet, (top, left, bottom, right) in computed_ranges(first.text, user, references):
+        yield Place(sheet, Area(top, left - before, bottom + own.bottom - own.top, right + after))
 
 
 def _around(places: Iterable[Place]) -> list[Place]:
@@ -143,20 +165,5 @@ def _named(word: str, user: Place, references: References, seen: set[str]) -> It
             yield meaning
         elif meaning not in seen:
             seen.add(meaning)
-            for inner in _words(meaning)[0]:
+            for inner in words_of(meaning)[0]:
                 yield from _named(inner, user, references, seen)
-
-
-def _words(formula: str) -> tuple[list[str], bool]:
-    """Its references and names, and whether a range runs between two of them, as A1:INDEX(...)."""
-    words, has_computed_range = [], False
-    for token in tokens_of(formula):
-        if token.subtype == Token.RANGE or (token.type, token.subtype) == (Token.FUNC, Token.OPEN):
-            word = token.value.removesuffix("(").lstrip("@")
-            is_address = word.count("!") < 2 and parse_area(split_reference(word)[1])
-            if is_address or ":" not in word or "[" in word:
-                words.append(word)
-            else:
-                words += filter(None, word.split(":"))
-                has_computed_range = True
-    return words, has_computed_range

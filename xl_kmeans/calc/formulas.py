@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 from openpyxl.formula.translate import Translator
 from python_calamine import CellError
 
 from xl_kmeans.calc.book import Place, Sheet
-from xl_kmeans.calc.references import References
+from xl_kmeans.calc.earlier_results import filled, foreign_cell, is_padding
+from xl_kmeans.calc.references import References, as_excel_stores
 from xl_kmeans.files.sheet_edits import Edit, Edits
 from xl_kmeans.files.sheet_xml import FormulaCell
 from xl_kmeans.tables.addresses import Area, cell_address
@@ -24,6 +25,10 @@ class OurFormula:
     stored: Cells
     values: Cells
     """What it shows now. An Unstored cell alone leaves the result to a spreadsheet."""
+    is_fixed: bool
+    """Entered over a chosen block of cells with Ctrl+Shift+Enter, so it cannot spill."""
+    unclaimed: Cells | None = None
+    """What its array holds, until that is known to be its own earlier result."""
     problem: str | None = None
     is_evaluated: bool = False
     is_settled: bool = False
@@ -45,11 +50,6 @@ class OurFormula:
         return self.covering(self.values.shape)
 
     @property
-    def is_fixed(self) -> bool:
-        """Entered over a chosen block of cells with Ctrl+Shift+Enter, so it cannot spill."""
-        return not self.cell.is_dynamic and self.stored.size > 1
-
-    @property
     def is_cut_to_one_cell(self) -> bool:
         """Its link and its value show that Excel saved it, and so that it is =@F(), no spill."""
         has_value = not isinstance(self.stored[0, 0], Unstored | CellError)
@@ -69,20 +69,44 @@ class OurFormula:
         return [before, self.place]
 
     def no_result(self) -> Cells:
-        return np.full(self.stored.shape if self.is_fixed else (1, 1), Unstored())
+        keeps_block = self.is_fixed or self.unclaimed is not None
+        return np.full(self.stored.shape if keeps_block else (1, 1), Unstored())
+
+    def claim_array(self, result: Cells) -> bool:
+        """Take over the cells of its array, unless one may be the user's. That is a problem."""
+        if self.unclaimed is not None and (foreign := foreign_cell(self.unclaimed, result)):
+            address = cell_address(self.cell.row + foreign[0], self.cell.column + foreign[1])
+            self.problem = self.problem or _covers(self.cell, address)
+            return False
+        self.unclaimed = None
+        return True
+
+    def reads_all_of(self, place: Place) -> bool:
+        return any(
+            sheet == place.sheet and area.overlap(place.area) == place.area
+            for sheet, area in self.reads
+        )
 
     def changes(self) -> list[Place]:
         is_same = _are_same(self.values, self.stored)
         return [] if is_same else [self.covering(self.stored.shape), self.place]
 
-    def edits(self) -> Edits:
-        if not self.changes():
+    def edits(self, may_spill: bool) -> Edits:
+        """The cells to store. may_spill says whether a dynamic array is allowed where it stands."""
+        # Even a result of one cell is marked, or Excel would show =@F() and never let it grow.
+        is_newly_dynamic = (
+            may_spill
+            and self.is_evaluated
+            and not (self.cell.is_dynamic or self.is_fixed or self.is_cut_to_one_cell)
+        )
+        if not (self.changes() or is_newly_dynamic):
             return {}
         top, left = self.cell.row, self.cell.column
         edits = {(top + r, left + c): Edit() for r, c in np.ndindex(self.stored.shape)}
         for row, cells in enumerate(self.values.tolist(), top):
             edits |= {(row, column): Edit(cell) for column, cell in enumerate(cells, left)}
-        spills = not self.is_fixed and (self.cell.is_dynamic or self.values.size > 1)
+        was_spill = self.cell.is_dynamic or (self.stored.size > 1 and not self.is_fixed)
+        spills = was_spill or is_newly_dynamic
         edits[top, left] = Edit(
             self.values[0, 0], self.place.area if spills else None, self.is_unknown
         )
@@ -106,7 +130,7 @@ def our_formulas(sheet: Sheet, references: References) -> Iterator[OurFormula]:
     leaders: dict[str | None, Translator] = {}
     places = {cell[:2] for cell in sheet.formulas}
     for cell in sheet.formulas:
-        text, address = cell.text, cell_address(cell.row, cell.column)
+        text, address = as_excel_stores(cell.text), cell_address(cell.row, cell.column)
         if not text and cell.shared in leaders:
             text = leaders[cell.shared].translate_formula(address)[1:]
         elif not references.calls_ours(text):
@@ -114,24 +138,32 @@ def our_formulas(sheet: Sheet, references: References) -> Iterator[OurFormula]:
         elif cell.shared is not None:
             leaders[cell.shared] = Translator("=" + text, address)
         stored = sheet.read(cell.area)
-        formula = OurFormula(sheet, cell, text, stored, stored)
-        if typed := _typed_within(cell, stored, places):
-            formula.problem = f"Not evaluated. Its array, {cell.area.address()}, covers {typed}."
-            formula.is_settled = True
-        else:
-            # A reader gives an empty text as a blank, but here it takes up its cell.
-            stored[stored == np.array(None)] = ""
-            if formula.is_unknown:
-                stored[:] = Unstored()
-            sheet.write(cell.area, stored)
+        is_block = not cell.is_dynamic and stored.size > 1
+        formula = OurFormula(sheet, cell, text, stored, stored, is_fixed=is_block)
+        if covered := _formula_within(cell.area, places):
+            formula.problem, formula.is_settled = _covers(cell, covered), True
+            yield formula
+            continue
+        if formula.is_unknown and filled(stored).any():
+            # The library that dropped a spill's value will have dropped its dynamic mark too.
+            formula.unclaimed = stored.copy()
+            formula.is_fixed = is_block and any(map(is_padding, stored.flat))
+        # A reader gives an empty text as a blank, but here it takes up its cell.
+        stored[stored == np.array(None)] = ""
+        if formula.is_unknown:
+            stored[:] = Unstored()
+        sheet.write(cell.area, stored)
         yield formula
 
 
-def _typed_within(cell: FormulaCell, stored: Cells, formulas: set[tuple[int, int]]) -> str | None:
-    """A script can declare an array over cells that it then fills with something else."""
-    is_uncalculated = isinstance(stored[0, 0], Unstored)
-    for (down, across), value in islice(np.ndenumerate(stored), 1, None):
-        place = cell.row + down, cell.column + across
-        if place in formulas or (is_uncalculated and value not in (None, "", 0)):
-            return cell_address(*place)
-    return None
+def _formula_within(array: Area, formulas: set[tuple[int, int]]) -> str | None:
+    """The address of another formula that a script has put among an array's cells."""
+    cells = product(range(array.top, array.bottom + 1), range(array.left, array.right + 1))
+    return next((cell_address(*each) for each in islice(cells, 1, None) if each in formulas), None)
+
+
+def _covers(cell: FormulaCell, address: str) -> str:
+    return (
+        f"Not evaluated. Its array, {cell.area.address()}, covers {address}, which does not look "
+        "like its own result. Move or clear that cell."
+    )

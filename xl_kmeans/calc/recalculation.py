@@ -5,6 +5,7 @@ evaluated. So a formula is evaluated again whenever cells that it read have chan
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 
@@ -16,16 +17,16 @@ from xl_kmeans.calc.dependents import Dependents, PlaceIndex, Run
 from xl_kmeans.calc.evaluation import Evaluation
 from xl_kmeans.calc.formulas import OurFormula, our_formulas
 from xl_kmeans.calc.outcome import Calculation, NotEvaluatedError
-from xl_kmeans.calc.references import References
+from xl_kmeans.calc.references import References, as_excel_stores
 from xl_kmeans.errors import InputError
 from xl_kmeans.files.cell_xml import Encoding
 from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.dynamic_arrays import dynamic_mark
 from xl_kmeans.files.faults import reading
-from xl_kmeans.files.sheet_edits import Edit, Edits, edited
+from xl_kmeans.files.sheet_edits import Edit, Edits, edited, with_formulas
 from xl_kmeans.files.sheet_xml import FormulaCell
 from xl_kmeans.progress import announce
-from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, cell_address
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.cells import Cells, Unstored
 from xl_kmeans.tables.host_values import error_cell
 
@@ -76,11 +77,21 @@ class _Recalculation:
             changed = self._break_circles()
             if outdated := [place for each in self.ours for place in each.changes()]:
                 dependents = dependents or Dependents(self._others, self._references)
-                changed += self._forget(dependents.of(outdated) - self.stale)
+                changed += self._forget(dependents.of(outdated, self._input_test()) - self.stale)
                 changed += self._forget_unevaluated(outdated)
             if not changed:
                 return
             waiting = self._readers(changed)
+
+    def _input_test(self) -> Callable[[Run], bool]:
+        """Tells whether every new result so far was calculated from the whole of a run."""
+        renewed = [each for each in self.ours if each.changes()]
+
+        def is_input(run: Run) -> bool:
+            place = run.place
+            return all(each.reads_all_of(place) for each in renewed)
+
+        return is_input
 
     def _evaluate_until_still(self, waiting: list[OurFormula]) -> None:
         # Unless there is a circle, each pass settles at least one formula.
@@ -109,6 +120,8 @@ class _Recalculation:
             return formula.show(formula.no_result()) if was_evaluated else []
         if isinstance(values[0, 0], CellError):
             formula.problem = f"Gives {values[0, 0]}. {evaluation.cause_of(values[0, 0])}".strip()
+        if not formula.claim_array(values):
+            return []
         if formula.is_cut_to_one_cell:
             values = values[:1, :1]
         elif formula.is_fixed:
@@ -140,20 +153,26 @@ class _Recalculation:
             return None
         if area.bottom >= SHEET_ROWS or area.right >= SHEET_COLUMNS:
             return "the sheet ends before that"
-        if formula.cell.shared is not None:
-            return "it was filled in as an ordinary formula, which cannot spill"
-        for table in self._references.tables.values():
-            if table.sheet == sheet.name and table.area.overlap(area):
-                return "nothing can spill inside an Excel table"
-        for merged in sheet.merged:
-            if merged.overlap(area):
-                return f"{merged.address()} is merged"
+        if reason := self._ban_on_spilling(formula, area):
+            return reason
         is_filled = sheet.read(area) != np.array(None)
         is_filled[: formula.values.shape[0], : formula.values.shape[1]] = False
         corners = [(area.top + r, area.left + c) for r, c in np.argwhere(is_filled)[:1].tolist()]
         for _, other in self._occupied.touching([wanted]):
             corners.append((max(area.top, other.top), max(area.left, other.left)))
         return f"{cell_address(*min(corners))} is not empty" if corners else None
+
+    def _ban_on_spilling(self, formula: OurFormula, area: Area) -> str | None:
+        """Why the formula cannot be a dynamic array over these cells, even if they are empty."""
+        if formula.cell.shared is not None:
+            return "it was filled in as an ordinary formula, which cannot spill"
+        for table in self._references.tables.values():
+            if table.sheet == formula.sheet.name and table.area.overlap(area):
+                return "nothing can spill inside an Excel table"
+        for merged in formula.sheet.merged:
+            if merged.overlap(area):
+                return f"{merged.address()} is merged"
+        return None
 
     def _spill_of(self, anchor: Place) -> Place:
         if anchor in self._at:
@@ -206,17 +225,42 @@ class _Recalculation:
                 places = product(range(top, bottom + 1), range(left, right + 1))
                 edits[run.sheet] |= dict.fromkeys(places, Edit(is_stale=True))
         for formula in self.ours:
-            for place, edit in formula.edits().items():
+            may_spill = not self._ban_on_spilling(formula, formula.anchor.area)
+            for place, edit in formula.edits(may_spill).items():
                 # A cell that one result has left may now be part of another.
                 if edit != Edit() or place not in edits[formula.sheet.name]:
                     edits[formula.sheet.name][place] = edit
         workbook = self._book.workbook
         is_new_spill = (
-            each.values.size > 1 and not (each.cell.is_dynamic or each.is_fixed)
+            edits[each.sheet.name].get((each.cell.row, each.cell.column), Edit()).spill
             for each in self.ours
+            if not each.cell.is_dynamic
         )
         mark = dynamic_mark(workbook) if any(is_new_spill) else 0
-        for name, changes in edits.items():
-            sheet = self._book.sheets[name]
-            xml = edited(sheet.xml, changes, Encoding((), workbook.is_1904, None, mark))
-            workbook.package.replace(sheet.part, xml)
+        respelled = self._respelled()
+        for name, sheet in self._book.sheets.items():
+            xml = sheet.xml
+            if respelled[name]:
+                xml = with_formulas(xml, respelled[name])
+            if edits[name]:
+                xml = edited(xml, edits[name], Encoding((), workbook.is_1904, None, mark))
+            if xml != sheet.xml:
+                workbook.package.replace(sheet.part, xml)
+        self._respell_names()
+
+    def _respelled(self) -> dict[str, dict[tuple[int, int], str]]:
+        """By sheet, new texts for those of our formulas and their dependents that have an A1#."""
+        cells = [(each.sheet.name, each.cell) for each in self.ours]
+        cells += [(run.sheet, cell) for run in self.stale for cell in run.cells]
+        texts: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+        for sheet, cell in cells:
+            if (text := as_excel_stores(cell.text)) != cell.text:
+                texts[sheet][cell.row, cell.column] = text
+        return texts
+
+    def _respell_names(self) -> None:
+        workbook = self._book.workbook
+        for at, name in enumerate(workbook.defined_names()):
+            if name.text and (text := as_excel_stores(name.text)) != name.text:
+                root = workbook.package.edit(workbook.part)
+                root.findall("{*}definedNames/{*}definedName")[at].text = text

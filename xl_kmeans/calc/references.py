@@ -14,23 +14,56 @@ from xl_kmeans.wording import quoted
 
 _STRUCTURED = re.compile(r"([^\[\]]+)\[(.*)\]", re.S)
 _BRACKETED = re.compile(r"\[((?:'.|[^\[\]'])*)\]", re.S)
-# A file spells A1# as ANCHORARRAY(A1), unless a script wrote it. Quoted text is passed over.
-_SPILL_OPERATOR = re.compile(
-    r'("[^"]*")|((?:\'(?:[^\']|\'\')*\'!|[\w.]+!)?\$?[A-Za-z]{1,3}\$?[0-9]{1,7})#(?![\w/])'
+_SPILL_REFERENCE = re.compile(
+    r"""
+    (?<![\w.$]) (?:
+        (?P<anchor> (?: '(?:[^']|'')*'! | (?:\[\d+\])?[\w.]+! )? [\w.$]+ ) \# (?![\w/])
+        | (?P<unprefixed> ANCHORARRAY\( )
+    )
+    | "[^"]*" | '(?:[^']|'')*' | \[ (?:'.|[^\[\]'])* \]  # texts and names are passed over
+    """,
+    re.I | re.X,
 )
 _NEWER_ERROR = re.compile(r'("[^"]*")|#(?:SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN)!')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
+def as_excel_stores(formula: str) -> str:
+    """The formula with each A1#, as a script may have written it, as _xlfn.ANCHORARRAY(A1)."""
+
+    def respelled(found: re.Match[str]) -> str:
+        if found["anchor"]:
+            return f"_xlfn.ANCHORARRAY({found['anchor']})"
+        return "_xlfn.ANCHORARRAY(" if found["unprefixed"] else found[0]
+
+    if "#" in formula or "ANCHORARRAY" in formula.upper():
+        return _SPILL_REFERENCE.sub(respelled, formula)
+    return formula
+
+
 def tokens_of(formula: str) -> list[Token]:
     if "#" in formula:
-        formula = _SPILL_OPERATOR.sub(lambda found: found[1] or f"ANCHORARRAY({found[2]})", formula)
-        formula = _NEWER_ERROR.sub(lambda found: found[1] or "#N/A", formula)
+        formula = _NEWER_ERROR.sub(lambda found: found[1] or "#N/A", as_excel_stores(formula))
     try:
         tokens = Tokenizer("=" + formula.removeprefix("=")).items
     except (TokenizerError, IndexError):
         raise NotEvaluatedError("It cannot be read as a formula.") from None
     return [token for token in tokens if token.type != Token.WSPACE]
+
+
+def words_of(formula: str) -> tuple[list[str], bool]:
+    """Its references and names, and whether a range runs between two of them, as A1:INDEX(...)."""
+    words, has_computed_range = [], False
+    for token in tokens_of(formula):
+        if token.subtype == Token.RANGE or (token.type, token.subtype) == (Token.FUNC, Token.OPEN):
+            word = token.value.removesuffix("(").lstrip("@")
+            is_address = word.count("!") < 2 and parse_area(split_reference(word)[1])
+            if is_address or ":" not in word or "[" in word:
+                words.append(word)
+            else:
+                words += filter(None, word.split(":"))
+                has_computed_range = True
+    return words, has_computed_range
 
 
 class ExcelTable(NamedTuple):
@@ -54,7 +87,8 @@ class References:
         for defined in book.workbook.defined_names():
             local = defined.get("localSheetId")
             scope = tabs[int(local)] if local else None
-            self._names[scope, defined.get("name", "").casefold()] = defined.text or ""
+            name = defined.get("name", "").casefold()
+            self._names[scope, name] = as_excel_stores(defined.text or "")
         self.tables = {
             table.get("displayName", "").casefold(): ExcelTable(
                 sheet,
@@ -67,10 +101,19 @@ class References:
             if (area := parse_area(table.get("ref", "")))
         }
 
-        self._our_call = _our_call(self._names)
+        self._our_call = _call_of(r"KMEANS_\w+", self._names)
+        self._range_call = _call_of("INDIRECT|OFFSET|SUMIF|AVERAGEIF", self._names)
+
+    @property
+    def sheets(self) -> list[str]:
+        return list(self._sheets.values())
 
     def calls_ours(self, formula: str) -> bool:
         return _holds(self._our_call, formula)
+
+    def may_compute_range(self, formula: str) -> bool:
+        """Whether it calls a function that can read cells which the formula does not name."""
+        return _holds(self._range_call, formula)
 
     def resolve(self, text: str, user: Place) -> Place | str:
         """The cells that a word means, or the formula that a defined name stands for."""
@@ -91,7 +134,7 @@ class References:
         """The sheets of a reference such as Jan:Dec!A1."""
         names = list(self._sheets)
         ends = sorted(names.index(end) for end in span.casefold().split(":") if end in names)
-        return list(self._sheets.values())[ends[0] : ends[-1] + 1] if ends else []
+        return self.sheets[ends[0] : ends[-1] + 1] if ends else []
 
     def header_above(self, place: Place) -> Area | None:
         """The header cells of an Excel table, if the place is the top of its body."""
@@ -132,9 +175,9 @@ class References:
         return Place(table.sheet, area)
 
 
-def _our_call(names: dict[tuple[str | None, str], str]) -> re.Pattern[str]:
-    """Matches our functions, and the defined names that come down to a call of one."""
-    words = {r"KMEANS_\w+\("}
+def _call_of(functions: str, names: dict[tuple[str | None, str], str]) -> re.Pattern[str]:
+    """Matches a call of these functions, and the defined names that come down to one."""
+    words = {rf"(?:{functions})\("}
     while True:
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(words)})", re.I)
         calling = (name for (_, name), formula in names.items() if _holds(pattern, formula))

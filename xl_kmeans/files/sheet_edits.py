@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from xml.sax.saxutils import escape
 
 from xl_kmeans.files.cell_xml import Encoding, cell_content
-from xl_kmeans.files.sheet_xml import attributes_of
+from xl_kmeans.files.sheet_xml import FORMULA_CELL, attributes_of, place_of
 from xl_kmeans.tables.addresses import Area, cell_address, column_number, parse_area
 
 _SHEET_DATA = re.compile(r"<(\w+:|)sheetData\b[^>]*>")
@@ -34,6 +35,16 @@ Edits = dict[tuple[int, int], Edit]
 
 def edited(xml: bytes, edits: Edits, encoding: Encoding) -> bytes:
     return _Editor(xml.decode(), encoding).apply(edits).encode()
+
+
+def with_formulas(xml: bytes, texts: dict[tuple[int, int], str]) -> bytes:
+    """The sheet with new texts for the formulas at these rows and columns."""
+    pieces, copied = [], 0
+    for cell in FORMULA_CELL.finditer(xml):
+        if text := texts.get(place_of(attributes_of(cell["attributes"])["r"])):
+            pieces += [xml[copied : cell.start("text")], escape(text).encode()]
+            copied = cell.end("text")
+    return b"".join([*pieces, xml[copied:]])
 
 
 class _Editor:

@@ -1,0 +1,88 @@
+"""Tells a formula's earlier result from the user's own cells.
+
+A library such as openpyxl saves a spill as an array whose first cell has no value, and whose other
+cells are ordinary ones. The file looks the same if a script has put something else in them.
+"""
+
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import CellError
+
+from xl_kmeans.tables.cells import Cells
+
+
+def filled(cells: Cells) -> NDArray[np.bool_]:
+    """Which cells of an array hold something, apart from the formula's and XlsxWriter's zeros."""
+    is_filled = np.array([cell not in (None, "", 0) for cell in cells.flat]).reshape(cells.shape)
+    is_filled[0, 0] = False
+    return is_filled
+
+
+def is_padding(cell: object) -> bool:
+    """An array that was entered over more cells than its result needs shows #N/A in the rest."""
+    return isinstance(cell, CellError) and str(cell) == "#N/A"
+
+
+def foreign_cell(earlier: Cells, result: Cells) -> tuple[int, int] | None:
+    """The row and column of a cell that the formula, going by its new result, did not fill.
+
+    An earlier result is more than half as full as the new one, and each of its columns holds
+    the same sorts of value.
+    """
+    is_filled = filled(earlier)
+    is_sparse = 2 * _share(is_filled) <= _share(filled(result))
+    is_foreign = is_filled if is_sparse else is_filled & ~_is_like(earlier, result)
+    places = np.argwhere(is_foreign)
+    return (int(places[0, 0]), int(places[0, 1])) if len(places) else None
+
+
+def _share(is_filled: NDArray[np.bool_]) -> float:
+    return int(is_filled.sum()) / max(1, is_filled.size - 1)
+
+
+def _is_like(earlier: Cells, result: Cells) -> NDArray[np.bool_]:
+    # The first row may be a header, so it is compared apart.
+    body = result[1:] if len(result) > 1 else result
+    is_like = np.empty(earlier.shape, bool)
+    is_like[0] = _are_of_sorts(earlier[0], result[0])
+    for column, cells in enumerate(earlier[1:].T):
+        if earlier.shape[1] != result.shape[1] or not _sorts(body[:, column]):
+            # Columns have come or gone with k, or this one is empty now.
+            is_like[1:, column] = _are_of_sorts(cells, result.ravel())
+        elif _are_cluster_numbers(body[:, column]):
+            # With no header, the first row's number is lost, and it may have been the only 1.
+            numbering = _numbering(np.append(cells, 1))
+            is_like[1:, column] = [
+                is_padding(cell) or (_sort(cell) is float and cell in numbering) for cell in cells
+            ]
+        else:
+            is_like[1:, column] = _are_of_sorts(cells, body[:, column])
+    return is_like
+
+
+def _are_of_sorts(cells: Cells, examples: Cells) -> list[bool]:
+    sorts = _sorts(examples)
+    return [is_padding(cell) or _sort(cell) in sorts for cell in cells]
+
+
+def _sorts(cells: Cells) -> set[type]:
+    return {_sort(cell) for cell in cells if cell not in (None, "")}
+
+
+def _sort(cell: Any) -> type:
+    """Text, a truth value, an error or a number. A date is a number with a format."""
+    return next((sort for sort in (str, bool, CellError) if isinstance(cell, sort)), float)
+
+
+def _are_cluster_numbers(cells: Cells) -> bool:
+    numbering = _numbering(cells)
+    return len(numbering) > 1 and all(cell in numbering for cell in cells if cell not in (None, ""))
+
+
+def _numbering(cells: Cells) -> set[int]:
+    """1, 2, 3 and so on, as far as the cells hold each."""
+    present = {cell for cell in cells if _sort(cell) is float}
+    return set(range(1, next(number for number in count(1) if number not in present)))
