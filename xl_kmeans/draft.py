@@ -27,6 +27,18 @@ def escape_controls(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
+def cut_to_length(text: str, most: int) -> str:
+    """The start of a text, within a limit of Excel's. It counts UTF-16 units: two for an emoji."""
+    if 2 * len(text) <= most:
+        return text
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) <= 2 * most:
+        return text
+    kept = units[: 2 * most].decode("utf-16-le", "surrogatepass")
+    ends_in_half_a_pair = "\ud800" <= kept[-1] <= "\udbff"
+    return kept[:-1] if ends_in_half_a_pair else kept
+
+
 @dataclass(frozen=True)
 class Style:
     number_format: str = "General"
@@ -158,7 +170,7 @@ class Page:
             cell.alignment = Alignment(
                 style.align, style.vertical, wrap_text=style.wrap, indent=style.indent
             )
-            cell.number_format = style.number_format
+            cell.number_format = style.number_format or "General"
             if style.fill:
                 cell.fill = PatternFill("solid", "FF" + style.fill)
             if style.rule or style.divider:

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from xl_kmeans.draft import Formula, Page, Strip, escape_controls
+from xl_kmeans.draft import Formula, Page, Strip, cut_to_length, escape_controls
 from xl_kmeans.progress import announce
 from xl_kmeans.tables.addresses import Area, column_letters
 from xl_kmeans.tables.cells import Kind, kind_of, serial_number
@@ -150,7 +150,7 @@ def cell_content(value: Any, encoding: Encoding, formula: str | None = None) -> 
 
 
 def _escaped(text: str) -> str:
-    text = text[:_LONGEST_TEXT]
+    text = cut_to_length(text, _LONGEST_TEXT)
     return text if _HARMLESS.fullmatch(text) else escape(escape_controls(text))
 
 

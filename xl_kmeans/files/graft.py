@@ -19,7 +19,6 @@ from xl_kmeans.files.package import (
     CONTENT_TYPES,
     Element,
     Package,
-    Stream,
     parse_xml,
     sibling_tag,
     xml_bytes,
@@ -27,9 +26,10 @@ from xl_kmeans.files.package import (
 from xl_kmeans.files.scroll_bar import add_scroll_bar
 from xl_kmeans.files.styles import merge_styles
 from xl_kmeans.files.workbook import Workbook
+from xl_kmeans.tables.addresses import Area
 
-# A sheet of this many cells might pass the 2 GB that a plain zip entry is trusted with.
-_HUGE_SHEET = 15_000_000
+# What openpyxl may write that the schema puts after ignoredErrors.
+_AFTER_IGNORED_ERRORS = ("drawing", "legacyDrawing", "tableParts", "extLst")
 
 _STRINGS_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
 
@@ -79,7 +79,7 @@ def add_sheets(host: Workbook, draft: Draft) -> None:
     for page, source in zip(draft.pages, ours.sheet_parts().values(), strict=True):
         _add_sheet(host, ours.package, source, page, encoding, style_ids.conditional)
     if strings is not None:
-        package.add(part, Stream(shared_strings_xml(strings, host.namespace), False), _STRINGS_TYPE)
+        package.add(part, shared_strings_xml(strings, host.namespace), _STRINGS_TYPE)
         package.relate(host.part, part, host.link_type("sharedStrings"))
 
 
@@ -98,19 +98,19 @@ def _add_sheet(
         view.set("tabSelected", "0" if len(tabs) else "1")
     for rule in sheet.iterfind(".//{*}cfRule[@dxfId]"):
         rule.set("dxfId", str(rule_styles[int(rule.attrib["dxfId"])]))
+    area = used_area(page)
+    _accept_text_as_text(sheet, area)
     if page.scroll_bar:
         add_scroll_bar(host, part, sheet, page.scroll_bar)
     if page.buttons:
         add_buttons(host, part, page.buttons)
 
-    area = used_area(page)
     sheet.findall("{*}dimension")[0].set("ref", area.address())
     sheet.findall("{*}sheetData")[0].clear()
     head, tail = xml_bytes(sheet).split(b"<sheetData/>")
     rows = rows_xml(page, encoding)
     chunks = chain([head, b"<sheetData>"], rows, [b"</sheetData>", tail])
-    may_be_huge = (area.bottom + 1) * (area.right + 1) > _HUGE_SHEET
-    host.package.add(part, Stream(chunks, may_be_huge), ours.content_type(source))
+    host.package.add(part, chunks, ours.content_type(source))
 
     link = host.package.relate(host.part, part, host.link_type("worksheet"))
     sheet_id = max((int(tab.get("sheetId", 0)) for tab in tabs.findall("*")), default=0) + 1
@@ -120,6 +120,16 @@ def _add_sheet(
         f"{{{host.link_namespace}}}id": link,
     }
     etree.SubElement(tabs, sibling_tag(tabs, "sheet"), attributes, {"r": host.link_namespace})
+
+
+def _accept_text_as_text(sheet: Element, area: Area) -> None:
+    """Keep Excel's green triangles off texts that look like numbers or dates, such as 00123."""
+    ignored = etree.SubElement(sheet, sibling_tag(sheet, "ignoredErrors"))
+    checks = {"sqref": area.address(), "twoDigitTextYear": "1", "numberStoredAsText": "1"}
+    etree.SubElement(ignored, sibling_tag(sheet, "ignoredError"), checks)
+    later = [each for each in sheet if etree.QName(each).localname in _AFTER_IGNORED_ERRORS]
+    if later:
+        later[0].addprevious(ignored)
 
 
 def _copy_part(host: Workbook, ours: Package, source: str) -> tuple[str, Element]:

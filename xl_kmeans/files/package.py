@@ -4,21 +4,26 @@ import copy
 import posixpath
 import struct
 import zipfile
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
 
 Element: TypeAlias = etree._Element
+Content: TypeAlias = Element | bytes | Iterator[bytes]
+"""Of a part. One that is too large to hold in memory comes in chunks."""
 
 CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _HAS_DATA_DESCRIPTOR = 0x08
+_MOST_PACKED_IN_MEMORY = 1 << 25
 
 
 class Relationship(NamedTuple):
@@ -26,13 +31,6 @@ class Relationship(NamedTuple):
     kind: str
     """The last word of its type, which Strict and ordinary files share."""
     part: str
-
-
-class Stream(NamedTuple):
-    """A part too large to hold in memory."""
-
-    chunks: Iterable[bytes]
-    may_be_huge: bool
 
 
 def parse_xml(content: bytes | str) -> Element:
@@ -65,13 +63,14 @@ class Package:
         self._file = file
         self._zip = zipfile.ZipFile(file)
         self._stored = {_key(entry.filename): entry for entry in self._zip.infolist()}
-        self._changed: dict[str, tuple[str, Element | bytes | Stream]] = {}
+        self._changed: dict[str, tuple[str, Content]] = {}
 
     def __contains__(self, part: str) -> bool:
         return _key(part) in self._stored or _key(part) in self._changed
 
     def parts(self) -> list[str]:
-        return [entry.filename for entry in self._stored.values()]
+        added = [name for key, (name, _) in self._changed.items() if key not in self._stored]
+        return [entry.filename for entry in self._stored.values()] + added
 
     def size(self, part: str) -> int:
         return self._stored[_key(part)].file_size
@@ -80,7 +79,8 @@ class Package:
         return self._zip.open(self._stored[_key(part)])
 
     def read(self, part: str) -> bytes:
-        return self._zip.read(self._stored[_key(part)])
+        content = self._changed.get(_key(part), ("", None))[1]
+        return content if isinstance(content, bytes) else self._zip.read(self._stored[_key(part)])
 
     def xml(self, part: str) -> Element:
         content = self._changed.get(_key(part), ("", None))[1]
@@ -121,7 +121,7 @@ class Package:
         names = map(pattern.format, count(1))
         return next(n for n in names if n not in self and _relationships_part(n) not in self)
 
-    def add(self, part: str, content: Element | bytes | Stream, content_type: str) -> None:
+    def add(self, part: str, content: Content, content_type: str) -> None:
         self._changed[_key(part)] = part, content
         types = self.edit(CONTENT_TYPES)
         for stale in types.findall("{*}Override"):
@@ -150,45 +150,65 @@ class Package:
         return link_id
 
     def save(self, file: IO[bytes]) -> None:
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+        with zipfile.ZipFile(file, "w") as target:
             for key in self._stored | self._changed:
                 if key not in self._changed:
                     self._copy_packed(self._stored[key], target, file)
                     continue
                 name, content = self._changed[key]
                 name = self._stored[key].filename if key in self._stored else name
-                _write_part(target, name, content)
+                # A part's header comes first, and has the ZIP64 form only if its size needs that.
+                # So the part is packed aside until its size is known.
+                with SpooledTemporaryFile(_MOST_PACKED_IN_MEMORY) as packed:
+                    entry = _pack(name, content, packed)
+                    packed.seek(0)
+                    _append_packed(entry, packed, target, file)
 
     def _copy_packed(
         self, entry: zipfile.ZipInfo, target: zipfile.ZipFile, file: IO[bytes]
     ) -> None:
-        """zipfile has no call for this, and packing a large sheet again would take seconds."""
+        """Copy a part as it is: packing a large sheet again would take seconds."""
         self._file.seek(entry.header_offset)
         self._file.seek(sum(_LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))), 1)
         copied = copy.copy(entry)
-        copied.header_offset, copied.extra = file.tell(), b""
+        copied.extra = b""
         copied.flag_bits &= ~_HAS_DATA_DESCRIPTOR
-        file.write(copied.FileHeader())
-        file.writelines(_blocks(self._file, entry.compress_size))
-        target.filelist.append(copied)
-        target.start_dir = file.tell()
+        _append_packed(copied, self._file, target, file)
 
 
-def _blocks(file: IO[bytes], size: int) -> Iterator[bytes]:
-    for start in range(0, size, 1 << 20):
-        yield file.read(min(1 << 20, size - start))
+def _append_packed(
+    entry: zipfile.ZipInfo, packed: IO[bytes], target: zipfile.ZipFile, file: IO[bytes]
+) -> None:
+    """Add an entry whose bytes are packed already. zipfile has no call for this."""
+    entry.header_offset = file.tell()
+    file.write(entry.FileHeader())
+    for start in range(0, entry.compress_size, 1 << 20):
+        file.write(packed.read(min(1 << 20, entry.compress_size - start)))
+    target.filelist.append(entry)
+    target.start_dir = file.tell()
 
 
-def _write_part(target: zipfile.ZipFile, name: str, content: Element | bytes | Stream) -> None:
-    if not isinstance(content, Stream):
-        content = Stream([content if isinstance(content, bytes) else xml_bytes(content)], False)
+def _pack(name: str, content: Content, packed: IO[bytes]) -> zipfile.ZipInfo:
+    """Compress a part into a file, and return the entry that describes it."""
+    if isinstance(content, Element):
+        content = xml_bytes(content)
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type, entry.CRC = zipfile.ZIP_DEFLATED, 0
+    entry.external_attr = 0o600 << 16
+    compressor = zlib.compressobj(level=1, wbits=-zlib.MAX_WBITS)
+
+    def compress(chunk: bytes) -> None:
+        entry.file_size += len(chunk)
+        entry.CRC = zlib.crc32(chunk, entry.CRC)
+        packed.write(compressor.compress(chunk))
+
     # One chunk is compressed, which needs no GIL, while the next is being made.
-    with (
-        target.open(name, "w", force_zip64=content.may_be_huge) as part,
-        ThreadPoolExecutor(1) as packer,
-    ):
-        packing = packer.submit(part.write, b"")
-        for chunk in content.chunks:
+    with ThreadPoolExecutor(1) as packer:
+        packing = packer.submit(compress, b"")
+        for chunk in [content] if isinstance(content, bytes) else content:
             packing.result()
-            packing = packer.submit(part.write, chunk)
+            packing = packer.submit(compress, chunk)
         packing.result()
+    packed.write(compressor.flush())
+    entry.compress_size = packed.tell()
+    return entry

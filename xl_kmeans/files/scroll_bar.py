@@ -21,6 +21,8 @@ _DRAWING_NAMESPACES = (
     'xmlns:xdr="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"'
 )
 _SHAPES_PER_BLOCK = 1024
+_SHAPE_ID = re.compile(rb"_x0000_s(\d+)")
+_RESERVED_BLOCKS = re.compile(rb"""idmap\b[^>]*\bdata=["']([^"']*)""")
 
 _VML = """<xml xmlns:v="urn:schemas-microsoft-com:vml"
  xmlns:o="urn:schemas-microsoft-com:office:office" xmlns:x="urn:schemas-microsoft-com:office:excel">
@@ -106,9 +108,12 @@ def add_scroll_bar(host: Workbook, sheet_part: str, sheet: Element, bar: ScrollB
 
 
 def _free_shape_block(host: Workbook) -> int:
-    """Shape ids are shared out in blocks across the whole workbook."""
-    drawings = [part for part in host.package.parts() if part.lower().endswith(".vml")]
-    ids = [
-        int(n) for part in drawings for n in re.findall(rb"_x0000_s(\d+)", host.package.read(part))
-    ]
-    return max(ids, default=0) // _SHAPES_PER_BLOCK + 1
+    """The first block of shape ids after all that the workbook's drawings use or reserve."""
+    blocks = [0]
+    for part in host.package.parts():
+        if part.lower().endswith(".vml"):
+            vml = host.package.read(part)
+            blocks += [int(shape) // _SHAPES_PER_BLOCK for shape in _SHAPE_ID.findall(vml)]
+            for reserved in _RESERVED_BLOCKS.findall(vml):
+                blocks += map(int, re.findall(rb"\d+", reserved))
+    return max(blocks) + 1

@@ -34,7 +34,7 @@ from openpyxl.drawing.text import (
     RichTextProperties,
 )
 
-from xl_kmeans.draft import Page
+from xl_kmeans.draft import Page, cut_to_length
 from xl_kmeans.report.formats import rounded_format
 from xl_kmeans.report.page_breaks import keep_charts_whole
 from xl_kmeans.report.theme import FAINT, GREY, INK, NAVY, WHITE
@@ -45,6 +45,7 @@ from xl_kmeans.wording import printable
 STORE_COLUMN, MOST_BARS = 1, 15
 _EMU_PER_POINT = 12_700
 _QUARTER_TURN_BACK = -5_400_000
+_LONGEST_TEXT = 255
 
 
 class Plotted(NamedTuple):
@@ -98,7 +99,7 @@ class _Chart:
 
     def _label(self, name: str) -> SeriesLabel:
         """In a cell, where there is room for one: Calc drops any other when it copies the sheet."""
-        name = printable(name)
+        name = _chart_text(name)
         if not self._page.hidden_rows.start:
             return SeriesLabel(v=name)
         cell = self._cells(self._page.hide(STORE_COLUMN, [name]), STORE_COLUMN, 1)
@@ -140,7 +141,7 @@ class Bars(_Chart):
         names.txPr = _text_properties(_lettering(9, INK))
         names.spPr = GraphicalProperties(ln=_line(GREY))
         # Bars are drawn from the bottom up, so everything is stored in reverse.
-        self._labels = [printable(label) for label in reversed(labels)]
+        self._labels = [_chart_text(label) for label in reversed(labels)]
         self._labels_top = page.hide(STORE_COLUMN, self._labels)
 
     def add(self, name: str, values: Floats, colours: str | list[str]) -> None:
@@ -180,7 +181,9 @@ class Scatter(_Chart):
         in_legend: bool = False,
         shows_name: bool = False,
     ) -> None:
-        """line is a colour and a width in points."""
+        """Add a series, if it has any points. line is a colour and a width in points."""
+        if not len(plotted.places):  # no range is empty: this one would take its neighbours' cells
+            return
         series: Any = XYSeries(len(self._chart.series), len(self._chart.series), self._label(name))
         series.xVal = AxDataSource(self._reference(plotted, 0))
         series.yVal = NumDataSource(self._reference(plotted, 1))
@@ -212,6 +215,14 @@ def marker(shape: Any, size: int, fill: str) -> Marker:
     return Marker(shape, size, GraphicalProperties(solidFill=fill, ln=LineProperties(noFill=True)))
 
 
+def _chart_text(text: str) -> str:
+    """Text that is safe in a chart, and no longer than Excel allows a title or a name to be."""
+    text = printable(text)
+    if cut_to_length(text, _LONGEST_TEXT) == text:
+        return text
+    return cut_to_length(text, _LONGEST_TEXT - 1) + "…"
+
+
 def _line(colour: str, points: float = 0.75) -> LineProperties:
     return LineProperties(w=round(points * _EMU_PER_POINT), solidFill=colour)
 
@@ -227,7 +238,7 @@ def _text_properties(lettering: CharacterProperties) -> RichText:
 
 
 def _title(text: str, lettering: CharacterProperties, upright: bool = False) -> Title:
-    run = RegularTextRun(lettering, printable(text))
+    run = RegularTextRun(lettering, _chart_text(text))
     body = RichTextProperties(rot=_QUARTER_TURN_BACK, vert="horz") if upright else None
     paragraph = Paragraph(ParagraphProperties(defRPr=lettering), r=[run])
     return Title(Text(rich=RichText(body, p=[paragraph])), overlay=False)

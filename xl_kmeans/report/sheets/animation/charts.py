@@ -87,12 +87,10 @@ def _trails(reel: Reel, paths: Floats) -> Plotted:
         stored = reel.store(f"Path {axis}", places[:, at])
         formulas: list[Formula | None] = []
         for first in range(0, len(places), frames + 1):
-            path = reel.span(stored, stored, first, frames)
-            # Steps still to come wait at the current place.
-            formulas += [
-                Formula(f"INDEX({path},MIN({step},{reel.frame})+1)", places[first + step, at])
-                for step in range(frames)
-            ]
+            for step in range(frames):
+                # Steps still to come wait at the current place.
+                text = reel.pick(stored, first, frames, f"MIN({step},{reel.frame})")
+                formulas.append(Formula(text, places[first + step, at]))
             formulas.append(None)
         columns.append(reel.store(f"Trail {axis}", formulas))
     return Plotted(reel.top, columns[0], columns[1], places[:-1])

@@ -108,17 +108,15 @@ def _write_assignments(
     ):
         page.put_down(first, place, column.cells(values[:, column.at]), figures(number_format.code))
 
-    history = [reel.store(frame.name, frame.labels) for frame in film.frames]
+    history = reel.store_frames([frame.labels for frame in film.frames])
     label_cells = [cell_address(first + at, label_column) for at in range(count)]
     now, before = film.frames[-1].labels.tolist(), film.frames[-2].labels.tolist()
     labels, moves = [], []
     for at, cell in enumerate(label_cells):
-        span = reel.span(history[0], history[-1], at)
-        labels.append(Formula(f"INDEX({span},1,{reel.frame}+1)", now[at]))
-        earlier = f"INDEX({span},1,MAX(1,{reel.frame}))"
-        moves.append(
-            Formula(f"IF({earlier}={cell},0,{earlier})", before[at] * (before[at] != now[at]))
-        )
+        labels.append(Formula(reel.pick_across(history, at, reel.frame), now[at]))
+        earlier = reel.pick_across(history, at, f"MAX(0,{reel.frame}-1)")
+        moved_from = 0 if before[at] == now[at] else before[at]
+        moves.append(Formula(f"IF({earlier}={cell},0,{earlier})", moved_from))
     for place, formulas in enumerate((labels, moves), label_column):
         page.put_down(
             first, place, formulas, replace(BODY, number_format=_BLANK_ZERO, align="center")
