@@ -23,7 +23,7 @@ _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _HAS_DATA_DESCRIPTOR = 0x08
-_MOST_PACKED_IN_MEMORY = 1 << 25
+_MOST_PACKED_IN_MEMORY = 1 << 22
 
 
 class Relationship(NamedTuple):
@@ -157,12 +157,7 @@ class Package:
                     continue
                 name, content = self._changed[key]
                 name = self._stored[key].filename if key in self._stored else name
-                # A part's header comes first, and has the ZIP64 form only if its size needs that.
-                # So the part is packed aside until its size is known.
-                with SpooledTemporaryFile(_MOST_PACKED_IN_MEMORY) as packed:
-                    entry = _pack(name, content, packed)
-                    packed.seek(0)
-                    _append_packed(entry, packed, target, file)
+                _write_part(name, content, target, file)
 
     def _copy_packed(
         self, entry: zipfile.ZipInfo, target: zipfile.ZipFile, file: IO[bytes]
@@ -174,6 +169,15 @@ class Package:
         copied.extra = b""
         copied.flag_bits &= ~_HAS_DATA_DESCRIPTOR
         _append_packed(copied, self._file, target, file)
+
+
+def _write_part(name: str, content: Content, target: zipfile.ZipFile, file: IO[bytes]) -> None:
+    # A part's header comes first, and has the ZIP64 form only if its size needs that. So the part
+    # is packed aside until its size is known.
+    with SpooledTemporaryFile(_MOST_PACKED_IN_MEMORY) as packed:
+        entry = _pack(name, content, packed)
+        packed.seek(0)
+        _append_packed(entry, packed, target, file)
 
 
 def _append_packed(
