@@ -74,6 +74,16 @@ def test_an_array_declared_over_the_users_column_overwrites_nothing(tmp_path, se
     assert down(done.output, 5, top=1) == pytest.approx(column)
 
 
+@pytest.mark.parametrize("function", ["ASSIGN", "DETAILS"])
+def test_an_array_declared_over_a_table_of_the_users_overwrites_nothing(tmp_path, function):
+    entries = {f"{column}{row}": row for column in "FG" for row in range(2, 32)}
+    entries |= {"F1": ArrayFormula("F1:G31", f"=KMEANS_{function}(People,3)"), "G1": "Visits"}
+    source = book_with(tmp_path, entries)
+    done = xk.calculate(source)
+    assert "covers G1" in done.problems["'Data'!F1"]
+    assert parts(done.output)[SHEET] == parts(source)[SHEET]
+
+
 def test_an_earlier_result_that_cannot_be_renewed_is_neither_cleared_nor_read(tmp_path):
     entries = {"F1": f"=KMEANS_ASSIGN(People,{K})", "H1": "=KMEANS_CENTROIDS(F2:F31,1)"}
     done = xk.calculate(changed_by_a_script(xk.calculate(book_with(tmp_path, entries)).output, 99))

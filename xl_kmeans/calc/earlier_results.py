@@ -34,13 +34,25 @@ def foreign_cell(earlier: Cells, result: Cells) -> tuple[int, int] | None:
     """
     is_filled = filled(earlier)
     is_sparse = 2 * _share(is_filled) <= _share(filled(result))
-    is_foreign = is_filled if is_sparse else is_filled & ~_is_like(earlier, result)
+    if is_sparse or not _has_like_columns(earlier, result):
+        is_foreign = is_filled
+    else:
+        is_foreign = is_filled & ~_is_like(earlier, result)
     places = np.argwhere(is_foreign)
     return (int(places[0, 0]), int(places[0, 1])) if len(places) else None
 
 
 def _share(is_filled: NDArray[np.bool_]) -> float:
     return int(is_filled.sum()) / max(1, is_filled.size - 1)
+
+
+def _has_like_columns(earlier: Cells, result: Cells) -> bool:
+    """A result may have a column for each cluster, but then some of its headers stay the same."""
+    widths = earlier.shape[1], result.shape[1]
+    if widths[0] == widths[1]:
+        return True
+    headers = {cell for cell in earlier[0] if isinstance(cell, str) and cell}
+    return min(widths) > 1 and (not headers or not headers.isdisjoint(result[0]))
 
 
 def _is_like(earlier: Cells, result: Cells) -> NDArray[np.bool_]:
