@@ -1,3 +1,4 @@
+import datetime as dt
 from collections import Counter
 
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import xl_kmeans as xk
 from xl_kmeans.tables.build import as_table
+from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.spelling import USUAL, read_text
 
 
@@ -36,6 +38,10 @@ def numbers(*cells):
         ("(30)", -30),
         (" $-   ", 0),
         ("30-", -30),
+        ("'-396.10", -396.1),
+        ("'+5%", 0.05),
+        ("'-$1,200.50", -1200.5),
+        ("'12.5", 12.5),
         ("\u22124", -4),
         ("\uff11\uff12", 12),
     ],
@@ -59,6 +65,9 @@ def test_numbers_written_as_text(text, value):
         "$",
         "10²",
         "0x10",
+        "'24",
+        "'00123",
+        "'-x",
     ],
 )
 def test_other_text_is_never_a_number(text):
@@ -86,7 +95,15 @@ def test_any_float_reads_back_exactly(value):
 WORDS = (
     "na N/A n.a. NaN None missing TRUE false inf Infinity US$ A$ R$ usd EUR kr. zł Kč Jan May Zoë"
 )
-PIECES = [*WORDS.split(), "12", "2024", *"1\u0661-/.,:Te%()x \xa0\u200b\ufeff\n\u2212"]
+PIECES = [
+    *WORDS.split(),
+    "12",
+    "2024",
+    "750",
+    "31-",
+    "2/",
+    *"1\u0661-/.,:Te%()x \xa0\u200b\ufeff\n\u2212",
+]
 
 
 def test_the_quick_look_at_words_and_dates_agrees_with_the_close_one():
@@ -98,3 +115,27 @@ def test_the_quick_look_at_words_and_dates_agrees_with_the_close_one():
                 assert read_text(text).kind == kind, text
                 seen[kind] += 1
     assert seen.keys() == USUAL.keys()
+
+
+def kind(text):
+    return as_table([["x"], [text]], True).kinds(0)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("750-67-8428", "123-45-6789", "101-11-2020", "555-12-34", "0171/23/4567", "01-23-4567"),
+        *("20-45-67", "06.12.3456", "10.2.3", "2024-13-01", "2023-02-29", "31/04/2024"),
+        *("45 Jan 2024", "Feb 30, 2024"),
+    ],
+)
+def test_what_no_calendar_has_is_not_a_date(text):
+    assert kind(text) == read_text(text).kind == Kind.TEXT
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m-%d-%y %H:%M", "%d.%m.%Y", "%d %b %y", "%B %d, %Y"]
+)
+def test_every_day_of_a_leap_year_is_a_date(spelling):
+    days = [(dt.datetime(2024, 1, 1) + dt.timedelta(at)).strftime(spelling) for at in range(366)]
+    assert {*as_table({"When": days}).kinds(0), *(read_text(d).kind for d in days)} == {Kind.DATE}

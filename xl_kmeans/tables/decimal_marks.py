@@ -5,23 +5,25 @@ import re
 import numpy as np
 
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask
+from xl_kmeans.tables.flags import number_and_flag, settle_flags
 from xl_kmeans.tables.spelling import Spelling, read_text
 
 UNKNOWN_MARK = ".,"
 
 _SPELLING_OF = {".": Spelling.POINT, ",": Spelling.COMMA}
 # With no comma, and no currency, which has no third decimal.
-_PLAIN_POINT = re.compile(r"[-+\u2212\d.%()\s]+")
+_PLAIN_POINT = re.compile(r"[-+\u2212\d.%()\s']+")
 
 
 def settle_decimal_marks(
     cells: Cells, kinds: Codes, spellings: Codes, numbers: Floats, decimal: str | None
 ) -> Mask:
     """Read them as their column, or else their table, shows. Returns the cells left open."""
+    settle_flags(cells, kinds, spellings, numbers)  # a flagged number can show the mark too
     ambiguous = spellings == Spelling.EITHER
     for column in np.flatnonzero(ambiguous.any(axis=0)):
         rows = np.flatnonzero(ambiguous[:, column])
-        texts = [str(cell) for cell in cells[rows, column]]
+        texts = [number_and_flag(str(cell))[0] for cell in cells[rows, column]]
         slips = _possible_slips(spellings[:, column], numbers[:, column], texts)
         evidence = spellings.copy() if slips.any() else spellings
         evidence[slips, column] = Spelling.NEUTRAL

@@ -19,6 +19,8 @@ _EXCUSE = re.compile(
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in \w+|\W{1,2}|[kmc]?[gm]|lbs?|usd|eur|gbp|dollars|euros|years|°[cf]", re.I
 )
+# Eurostat's corner cell says what runs down and what runs across: geo\TIME_PERIOD.
+_TIME_ACROSS = re.compile(r"\\time(?:_period)?\s*$", re.I)
 
 
 def is_figure(kinds: Codes) -> Mask:
@@ -68,8 +70,10 @@ def find_header(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> int
         if not named[present].all() and (typed or has_words):
             block = numbers[row : row + LOOK_AHEAD, present]
             is_mixed = is_word(kinds[row, numeric]).any()
+            # One year could be a value, unless other names or a corner cell say that it is not.
+            fewest = 1 if is_mixed or _TIME_ACROSS.search(str(cells[row, 0])) else 2
             if len(block) > 1 and (
-                _are_years(block, 1 if is_mixed else 2) or (typed and _is_series(block, has_words))
+                _are_years(block, fewest) or (typed and _is_series(block, has_words))
             ):
                 return row
     return header

@@ -5,7 +5,7 @@ import re
 from typing import Final, NamedTuple
 
 from xl_kmeans.tables.cells import Kind
-from xl_kmeans.tables.text_dates import DATE, MONTH
+from xl_kmeans.tables.text_dates import MONTH, USUAL_DATE, is_date
 
 
 class Spelling:
@@ -20,6 +20,8 @@ class Spelling:
     """Leading zeros, a telephone's plus, or more digits than a number can keep."""
     UNMARKED: Final = 5
     """Shows nothing, like NEUTRAL, but the cell was not a float and may be wanted as it was."""
+    FLAGGED: Final = 6
+    """11.1 p, which is a number only if its table shows that the letter is a flag."""
 
 
 class Reading(NamedTuple):
@@ -45,10 +47,23 @@ _MISSING = {
     "missing",
     "?",
     ".",
+    "..",
+    "...",
+    "\u2026",
     "-",
     "--",
     "\u2014",
 }
+# Eurostat's flags: b for a break in the series, e for an estimate, p for provisional, and so on.
+FLAGGED = re.compile(
+    r"(?P<number>[-\u2212]?[0-9](?:[0-9.,\s]*[0-9])?)(?:\s+|\s*(?P<bracket>[(\[]))"
+    r"(?P<flag>[bdepu]{1,3}|[cfnrsz])(?(bracket)[)\]])"
+)
+# Its mark for a gap, which may have flags too.
+_FLAGGED_GAP = re.compile(r":\s*(?:[a-z]{1,3}|\([a-z]{1,3}\))?\s*(?:@[A-Z])?")
+# Exports put an apostrophe before a sign, lest a spreadsheet take the cell for a formula. Before
+# digits alone it marks a code, or a year such as '24.
+_GUARD = re.compile(r"\A'(?=[-+]|[0-9]+[.,][0-9])")
 _ERROR = re.compile(r"#(?:N/A|NAME\?|DIV/0!|GETTING_DATA|[A-Z]+!)|[-+]?INF(?:INITY)?", re.I)
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}|\+[0-9]{10,}")
 _CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč)"
@@ -69,10 +84,12 @@ _LOOKALIKES = str.maketrans(
 _KEYWORDS = "|".join(map(re.escape, [*sorted(_MISSING), "true", "false", "inf", "infinity"]))
 USUAL = {
     Kind.TEXT: re.compile(
-        rf"(?!(?:{_KEYWORDS})\s*\Z|{_CURRENCY}|{MONTH}\s\d)[^\W\d_][^\u200b-\u200f\ufeff\uff0e]*",
+        rf"(?!(?:{_KEYWORDS})\s*\Z|{_CURRENCY}|{MONTH}\s\d)[^\W\d_][^\u200b-\u200f\ufeff\uff0e]*"
+        # Codes such as 750-67-8428, which begin with neither a day nor a year.
+        r"|(?:[0-9]{3}|[03-8][0-9]{3}|[0-9]{5,20})[-/][0-9][0-9/-]*",
         re.I,
     ),
-    Kind.DATE: re.compile(r"[0-9]{1,4}([-/])[0-9]{1,2}\1[0-9]{2,4}(?:[ T][0-9:.]{1,20})?"),
+    Kind.DATE: USUAL_DATE,
 }
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _LONGEST_NUMBER = 400
@@ -97,7 +114,9 @@ def read_text(text: str) -> Reading:
     text = text.strip()
     if not text:
         return Reading(Kind.BLANK)
-    if text.lower() in _MISSING:
+    if text[0] == "'":
+        text = _GUARD.sub("", text)
+    if text.lower() in _MISSING or (text[0] == ":" and _FLAGGED_GAP.fullmatch(text)):
         return Reading(Kind.MISSING)
     if text.lower() in ("true", "false"):
         return Reading(Kind.BOOLEAN)
@@ -118,7 +137,11 @@ def read_text(text: str) -> Reading:
         return Reading(Kind.NUMBER, Spelling.POINT, point)
     if comma is not None:
         return Reading(Kind.NUMBER, Spelling.COMMA, comma)
-    return Reading(Kind.DATE if DATE.fullmatch(text) else Kind.TEXT)
+    if flagged := FLAGGED.fullmatch(text):
+        bare = read_text(flagged["number"])
+        if bare.kind == Kind.NUMBER and bare.spelling != Spelling.CODE:
+            return bare._replace(spelling=Spelling.FLAGGED)
+    return Reading(Kind.DATE if is_date(text) else Kind.TEXT)
 
 
 def _value(match: re.Match[str], style: re.Pattern[str]) -> float | None:

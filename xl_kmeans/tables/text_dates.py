@@ -6,16 +6,61 @@ import re
 
 from xl_kmeans.tables.cells import serial_number
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
 _DAY = (
-    rf"[0-9]{{1,4}}(?P<mark>[-/.])[0-9]{{1,2}}(?P=mark)[0-9]{{2,4}}"
+    rf"[0-9]{{1,4}}(?P<mark>[-/.])[0-9]{{1,2}}(?P=mark)[0-9]{{1,4}}"
     rf"|[0-9]{{1,2}}[- ]{MONTH}[- ][0-9]{{2,4}}|{MONTH} [0-9]{{1,2}},? [0-9]{{4}}"
 )
 _CLOCK = re.compile(r"([0-9]{1,4}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))? ?([AP]M)?", re.I)
-DATE = re.compile(rf"(?P<day>{_DAY})(?:[ T][0-9:.+Z APM-]+)?|{_CLOCK.pattern}", re.I)
+_DATE = re.compile(rf"(?P<day>{_DAY})(?:[ T][0-9:.+Z APM-]+)?|{_CLOCK.pattern}", re.I)
+
+# Databases write 9999 for "no end".
+_LONG_YEAR = r"(?:(?:1[5-9]|2[0-2])[0-9]{2}|9999)"
+_YEAR = re.compile(rf"{_LONG_YEAR}|[0-9]{{2}}")
+# The days that every year has: months, and the days that they all have.
+_SURE_DAYS = [
+    ("(?:0?[1-9]|1[0-2])", "(?:0?[1-9]|1[0-9]|2[0-8])"),
+    ("(?:0?[13-9]|1[0-2])", "(?:29|30)"),
+    ("(?:0?[13578]|1[02])", "31"),
+]
+
+
+def _usual_dates(mark: str) -> str:
+    month_first = "|".join(month + mark + day for month, day in _SURE_DAYS)
+    day_first = "|".join(day + mark + month for month, day in _SURE_DAYS)
+    year_last = f"(?:{month_first}|{day_first}){mark}(?:{_YEAR.pattern})"
+    return f"{_LONG_YEAR}{mark}(?:{month_first})|{year_last}"
+
+
+USUAL_DATE = re.compile(rf"(?:{_usual_dates('-')}|{_usual_dates('/')})(?:[ T][0-9:.]{{1,20}})?")
+"""The commonest forms, which are dates with no closer look."""
 
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
 _ORDERS = [(*_UNAMBIGUOUS, f"{first} %Y", f"{first} %y") for first in ("%d %m", "%m %d")]
+
+
+def is_date(text: str) -> bool:
+    """Is it a time, or a day of the calendar in some order? 750-67-8428 is neither."""
+    match = _DATE.fullmatch(text)
+    if match is None or not match["day"]:
+        return match is not None
+    first, second, third = re.split(r"[-/., ]+", match["day"])
+    if len(third) == 1 and len(first) < 4:  # a version, such as 10.2.3
+        return False
+    orders = (first, second, third), (third, second, first), (third, first, second)
+    return any(_is_day(*order) for order in orders)
+
+
+def _is_day(year: str, month: str, day: str) -> bool:
+    if not (_YEAR.fullmatch(year) and day.isdigit() and len(day) <= 2 and month.isascii()):
+        return False
+    number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+    try:
+        dt.date(int(year) if len(year) == 4 else 2000 + int(year), number, int(day))
+    except ValueError:
+        return False
+    return not month.isdigit() or len(month) <= 2
 
 
 def day_numbers(texts: set[str]) -> dict[str, float] | None:
@@ -34,7 +79,7 @@ def day_numbers(texts: set[str]) -> dict[str, float] | None:
 
 
 def _days(text: str, formats: tuple[str, ...]) -> float:
-    match, time = DATE.fullmatch(text.strip()), 0.0
+    match, time = _DATE.fullmatch(text.strip()), 0.0
     if match is None:
         return math.nan
     if clock := _CLOCK.search(text):
