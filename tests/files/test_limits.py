@@ -10,7 +10,15 @@ import pytest
 
 import xl_kmeans as xk
 from tests.support.packages import cells, parts
-from tests.support.samples import blobs, customer_book, customer_labels, write_book
+from tests.support.samples import (
+    HEADER,
+    blobs,
+    customer_book,
+    customer_labels,
+    customers,
+    tickets,
+    write_book,
+)
 
 resource = pytest.importorskip("resource")
 
@@ -40,6 +48,35 @@ def refusal(path):
 def test_a_stray_cell_is_named(tmp_path, address):
     path = customer_book(tmp_path / "a.xlsx", lambda book: book.worksheets()[0].write(address, "x"))
     assert f"stray cell in {address}" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("data", "stray"),
+    [
+        (["A60"], "XFD1048576"),
+        (["A1", "A2", "B1", "B2", "A900", "B900"], "XFD2"),
+        (["XFC9000", "XFD9000", "XFD9001"], "A1"),
+    ],
+)
+def test_the_stray_cell_is_the_one_that_lies_apart(tmp_path, data, stray):
+    def add(book):
+        for address in [*data, stray]:
+            book.worksheets()[0].write(address, 1)
+
+    with pytest.raises(xk.InputError, match=f"stray cell in {stray},"):
+        xk.read_table(write_book(tmp_path / "a.xlsx", {"Data": []}, add))
+
+
+@pytest.mark.parametrize("place", [{}, {"range": "A1:D31"}, {"text": True}])
+def test_a_sheet_with_a_stray_cell_is_passed_over(tmp_path, place):
+    rows = [[*row, text] for row, text in zip(customers(), tickets(30), strict=True)]
+    sheets = {"Old": [["x"]], "Data": [[*HEADER, "Comment"], *rows]}
+    path = write_book(tmp_path / "a.xlsx", sheets, lambda b: b.worksheets()[0].write("XFD9000", 1))
+    table = xk.read_table(path, **place)
+    assert len(table) == 30
+    assert 'Passed over the sheet "Old", which has a stray cell in XFD9000.' in table.notes
+    with pytest.raises(xk.InputError, match="stray cell in XFD9000"):
+        xk.read_table(path, "Old", **place)
 
 
 def test_a_far_cell_that_is_only_formatted_or_is_on_another_sheet_does_no_harm(tmp_path):

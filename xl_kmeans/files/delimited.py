@@ -1,4 +1,4 @@
-"""The cells of a CSV file."""
+"""The cells of a text file."""
 
 import csv
 import io
@@ -11,9 +11,12 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from xl_kmeans.errors import InputError
+from xl_kmeans.files.aligned import aligned_rows, may_be_aligned
 from xl_kmeans.files.faults import reading
+from xl_kmeans.files.ragged import close_up_tabs, move_trailing_labels, name_the_row_names
+from xl_kmeans.files.sizes import require_sheet_size
 from xl_kmeans.limits import MOST_PART_BYTES, require_cells
-from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS
+from xl_kmeans.tables.addresses import SHEET_ROWS
 from xl_kmeans.tables.cells import Kind, count_down
 from xl_kmeans.tables.decimal_marks import UNKNOWN_MARK
 from xl_kmeans.tables.grid import Grid, rectangle
@@ -44,6 +47,7 @@ _DELIMITERS = [",", ";", "\t", "|"]
 _NO_DELIMITER = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*?[\r\n]+')
 _ONE_COLUMN_OF_DECIMAL_COMMAS = re.compile(r"[^,;\t|\n]+(?:\n+-?[0-9.]+(?:,[0-9]+)?)+\s*")
+_TAB_BETWEEN_FIELDS = re.compile(r'(?<![,;|\t])(?<![,;|]")(?<!^")\t+(?!\t|"?[,;|]|"?$)')
 _LONG_RUN = re.compile(r'([^,;\t|"\n]{30})[^,;\t|"\n]+')
 _FOOTNOTE = re.compile(r"(?:(?:data |foot)?(?:source|note)s?(?: \d+)?:|\*+ |©)", re.I)
 _SAMPLE_LINES = 100
@@ -55,6 +59,7 @@ class Delimited(NamedTuple):
     delimiter: str
     widths: list[int]
     """How many fields each row has."""
+    notes: tuple[str, ...] = ()
 
     @property
     def decimal(self) -> str | None:
@@ -67,22 +72,56 @@ class Delimited(NamedTuple):
             return
         width = self.widths[layout.header]
         for row in layout.rows:
-            if self.widths[row] > width and str(self.grid.cells[row, width]).strip():
+            if self.widths[row] > width and self._overflows(row, width):
                 raise InputError(
                     f"Row {row + 1} of {name} has {self.widths[row]} fields, but the header has "
                     f"{width}. Put quotes around any value that holds a {self.delimiter!r}."
                 )
 
+    def _overflows(self, row: int, width: int) -> bool:
+        """Is a value pushed past the header? Beyond an empty field, a word is a note beside it."""
+        beyond = self.grid.kinds[row, width:]
+        is_padded = self.delimiter == "\t" and not self.grid.kinds[row, :width].all()
+        return bool(beyond[0] or (is_padded and Kind.NUMBER in beyond))
+
+
+class _Pieces:
+    """Takes a file's rows a few thousand at a time, and holds them to the limits."""
+
+    def __init__(self, delimiter: str, name: str) -> None:
+        self.widths: list[int] = []
+        self._delimiter, self._name, self._widest = delimiter, name, 0
+        self._grids: list[Grid] = []
+
+    def add(self, rows: list[list[str]]) -> None:
+        self.widths += map(len, rows)
+        self._widest = max(self._widest, *self.widths[-len(rows) :])
+        require_sheet_size(len(self.widths), self._widest, self._name)
+        if len(rows) < _ROWS_AT_A_TIME:
+            _join_footnotes(rows, self._delimiter)
+            self.widths[-len(rows) :] = map(len, rows)
+        require_cells(len(self.widths), self._widest, f"So far, {self._name}")
+        self._grids.append(_without_plain_texts(Grid.of(rectangle(rows))))
+
+    def joined(self) -> Delimited:
+        return Delimited(Grid.stacked(self._grids), self._delimiter, self.widths or [0])
+
 
 def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
     with reading(path):
-        encoding = _encoding(path)
+        encoding = text_encoding(path)
         with path.open(encoding=encoding, errors="replace", newline="") as file:
             start = file.read(200_000)
             if "\0" in start:
                 raise InputError(f"{path.name} is not plain text: it holds zero bytes.")
             hint = _EXCEL_HINT.match(start)
-            delimiter = hint[1] if hint else _delimiter(start)
+            sample = start.splitlines()[:_SAMPLE_LINES]
+            detected = hint[1] if hint else _delimiter(sample)
+            if not (hint or is_prose) and may_be_aligned(sample, detected):
+                file.seek(0)
+                if aligned := _aligned_cells(file, path.name):
+                    return _evened(aligned, sample, path.name)
+            delimiter = detected or ";"
             if is_prose and not hint and not _are_even(start, delimiter):
                 delimiter = _NO_DELIMITER
             if delimiter == _NO_DELIMITER and path.suffix.lower() == ".txt":
@@ -94,8 +133,36 @@ def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
                 file.seek(0)
                 file.read(hint.end() if hint else 0)
                 if found := _cells(file, delimiter, is_strict, path.name):
-                    return found
+                    return _evened(found, sample, path.name)
     raise AssertionError("a strict reading gives cells or raises")
+
+
+def _evened(text: Delimited, sample: list[str], name: str) -> Delimited:
+    """The same cells, with the rows that a program made wider by design put right."""
+    widths = np.array(text.widths)
+    if widths.max() < 2 or np.ptp(widths[widths > 0]) == 0:
+        return text
+    if text.delimiter == "\t":
+        close_up_tabs(text.grid, widths, name)
+    move_trailing_labels(text.grid, widths)
+    # R puts quotes around the names of its columns and of its rows.
+    is_quoted = all(line.startswith('"') for line in sample[:3])
+    if name_the_row_names(text.grid, widths, is_quoted, text.delimiter):
+        note = "Every row has one field more than the header, so its first was taken as its name."
+        text = text._replace(notes=(note,))
+    return text._replace(widths=widths.tolist())
+
+
+def _aligned_cells(file: IO[str], name: str) -> Delimited | None:
+    lines = list(islice(file, SHEET_ROWS + 1))
+    require_sheet_size(len(lines), 0, name)
+    rows = aligned_rows(lines, name)
+    if rows is None:
+        return None
+    pieces = _Pieces(" ", name)
+    while some := list(islice(rows, _ROWS_AT_A_TIME)):
+        pieces.add(some)
+    return pieces.joined()
 
 
 def _are_even(start: str, delimiter: str) -> bool:
@@ -121,7 +188,8 @@ def _are_even(start: str, delimiter: str) -> bool:
     )
 
 
-def _encoding(path: Path) -> str:
+def text_encoding(path: Path) -> str:
+    """The likeliest encoding of a file. Raises if the file is past the limit for text."""
     import chardet
 
     if (size := path.stat().st_size) > MOST_PART_BYTES:
@@ -152,32 +220,20 @@ def _cells(file: IO[str], delimiter: str, is_strict: bool, name: str) -> Delimit
     """None if a row ran over several lines, unless the reading is strict."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
     lines = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
-    pieces: list[Grid] = []
-    widths: list[int] = []
-    widest = 0
+    pieces = _Pieces(delimiter, name)
     try:
         while rows := list(islice(lines, _ROWS_AT_A_TIME)):
-            widths += map(len, rows)
-            widest = max(widest, *widths[-len(rows) :])
-            if len(widths) < lines.line_num and not is_strict:
+            if len(pieces.widths) + len(rows) < lines.line_num and not is_strict:
                 return None
-            if len(widths) > SHEET_ROWS or widest > SHEET_COLUMNS:
-                raise InputError(
-                    f"{name} is larger than a sheet, whose limits are {SHEET_ROWS:,} rows and "
-                    f"{SHEET_COLUMNS:,} columns."
-                )
             for row in rows if is_strict else ():
                 _refuse_swallowed_rows(row, delimiter, name)
-            if len(rows) < _ROWS_AT_A_TIME:
-                _join_footnotes(rows, delimiter)
-            require_cells(len(widths), widest, f"So far, {name}")
-            pieces.append(_without_plain_texts(Grid.of(rectangle(rows))))
+            pieces.add(rows)
     except csv.Error:
         raise InputError(
             f"{name} has a quotation mark that is not closed, or is out of place, on or "
             f"before line {lines.line_num}."
         ) from None
-    return Delimited(Grid.stacked(pieces), delimiter, widths or [0])
+    return pieces.joined()
 
 
 def _refuse_swallowed_rows(row: list[str], delimiter: str, name: str) -> None:
@@ -212,12 +268,17 @@ def _without_plain_texts(grid: Grid) -> Grid:
     return grid
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(lines: list[str]) -> str | None:
+    """What separates the fields of these lines, or None if they seem to be one column."""
     import clevercsv
 
+    # A tab is never punctuation, as the commas within Eurostat's first column are.
+    rows = [line for line in lines if line.strip() and not line.startswith("#")]
+    if rows and all(map(_TAB_BETWEEN_FIELDS.search, rows)):
+        return "\t"
     # Detection slows down sharply with the length of a field, and needs only each one's start.
-    sample = _LONG_RUN.sub(r"\1", "\n".join(text.splitlines()[:_SAMPLE_LINES]))
+    sample = _LONG_RUN.sub(r"\1", "\n".join(lines))
     dialect = clevercsv.Detector().detect(sample, _DELIMITERS)
     if dialect is None or not dialect.delimiter or _ONE_COLUMN_OF_DECIMAL_COMMAS.fullmatch(sample):
-        return ";"
+        return None
     return str(dialect.delimiter)

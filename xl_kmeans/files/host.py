@@ -9,12 +9,11 @@ from typing import IO
 from python_calamine import CalamineWorkbook
 
 from xl_kmeans.draft import Draft
-from xl_kmeans.files.delimited import TEXT_SUFFIXES
 from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.faults import reading
+from xl_kmeans.files.file_kinds import FileKind, file_kind
 from xl_kmeans.files.graft import add_sheets, blank_workbook
 from xl_kmeans.files.package import CONTENT_TYPES, Package
-from xl_kmeans.files.read import check_kind
 from xl_kmeans.files.sizes import check_unpacked_size
 from xl_kmeans.files.workbook import XML_SUFFIXES, Workbook
 
@@ -49,9 +48,8 @@ def open_host(template: Path | None) -> Iterator[Host]:
 
 def _host_for(template: Path, stack: ExitStack) -> Host:
     suffix = template.suffix.lower()
-    if suffix in TEXT_SUFFIXES:
+    if file_kind(template) is not FileKind.WORKBOOK:
         return Host(blank_workbook(), [])
-    check_kind(template)
     obstacle: str | None = f"sheets cannot be added safely to a {suffix} file"
     if suffix in XML_SUFFIXES:
         check_unpacked_size(template)

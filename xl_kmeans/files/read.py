@@ -1,5 +1,6 @@
 """From a file, and perhaps a sheet and a range, to a Table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -7,10 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.files.delimited import TEXT_SUFFIXES, read_delimited
+from xl_kmeans.files.delimited import read_delimited
+from xl_kmeans.files.file_kinds import FileKind, file_kind
 from xl_kmeans.files.names import NamedRange
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
-from xl_kmeans.files.spreadsheet import WORKBOOK_SUFFIXES, open_spreadsheet
+from xl_kmeans.files.sizes import StrayCellError
+from xl_kmeans.files.spreadsheet import open_spreadsheet
+from xl_kmeans.files.web_page import read_web_page
+from xl_kmeans.files.xml_spreadsheet import read_xml_spreadsheet
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import checked_decimal, checked_header
 from xl_kmeans.sheet_names import earlier_results, is_report
@@ -34,6 +39,8 @@ class Found(NamedTuple):
     """Where the tables that were passed over are."""
     is_chosen: bool = False
     """The user gave these very cells, so every row keeps its place."""
+    notes: tuple[str, ...] = ()
+    """On how the file was read."""
 
     def __str__(self) -> str:
         return _where(self.sheet, self.layout.area(self.grid))
@@ -46,6 +53,7 @@ class Found(NamedTuple):
     def table(self, path: Path, header: bool | None, decimal: str | None) -> Table:
         table = sheet_table(self.grid, self.layout, header, decimal, keep_places=self.is_chosen)
         source = Source(path, self.sheet, self.layout.area(self.grid))
+        table.notes.extend(self.notes)
         if self.others:
             table.notes.append(
                 f"Used the table in {self}. There are also numbers "
@@ -54,12 +62,27 @@ class Found(NamedTuple):
         return replace(table, source=source)
 
 
-def check_kind(path: Path) -> None:
-    kinds = [*WORKBOOK_SUFFIXES, *TEXT_SUFFIXES]
-    if path.suffix.lower() not in kinds:
-        raise InputError(
-            f"{path.name} is not a kind of file that can be read. Those are {listed(kinds)}."
-        )
+class _Search:
+    """Reads sheets in turn, and passes over any that a stray cell makes too large."""
+
+    def __init__(self, book: Sheets) -> None:
+        self._book = book
+        self._strays: dict[str, StrayCellError] = {}
+
+    def grids(self, sheets: list[str], area: Area = WHOLE_SHEET) -> Iterator[tuple[str, Grid]]:
+        for sheet in sheets:
+            try:
+                yield sheet, self._book.grid(sheet, area)
+            except StrayCellError as stray:
+                self._strays[sheet] = stray
+
+    def noted(self, found: Found) -> Found:
+        return found._replace(notes=tuple(stray.note for stray in self._strays.values()))
+
+    def require_all_read(self) -> None:
+        """For when nothing was found: the table may be on a sheet that was passed over."""
+        if self._strays:
+            raise next(iter(self._strays.values()))
 
 
 def read_file(
@@ -71,14 +94,17 @@ def read_file(
     is_prose: bool,
 ) -> Table:
     header, decimal = checked_header(header), checked_decimal(decimal)
-    check_kind(path)
+    kind = file_kind(path)
     announce(f"Reading {path.name}")
-    if path.suffix.lower() in TEXT_SUFFIXES:
+    if kind is FileKind.TEXT:
         found, usual_decimal = _from_text(path, sheet, cells, is_prose)
         decimal = decimal or usual_decimal
-    else:
+    elif kind is FileKind.WORKBOOK:
         with open_spreadsheet(path) as book:
             found = find_table(book, sheet, cells, is_prose)
+    else:
+        read = read_web_page if kind is FileKind.WEB_PAGE else read_xml_spreadsheet
+        found = find_table(read(path), sheet, cells, is_prose)
     return found.table(path.absolute(), header, decimal)
 
 
@@ -93,11 +119,16 @@ def find_table(book: Sheets, sheet: str | None, cells: str | None, is_prose: boo
         else [book.sheet_called(sheet)]
     )
     area = parse_area(cells) if cells else WHOLE_SHEET
-    grids = {name: book.grid(name, area or WHOLE_SHEET) for name in names}
+    search = _Search(book)
+    grids = dict(search.grids(names, area or WHOLE_SHEET))
     name = max(grids, key=lambda name: text_amounts(grids[name]).sum(), default="")
     if cells and name:
-        return _from_range(book, name, cells).as_prose()
-    return _prose(name, grids.get(name), book.path.name)
+        return search.noted(_from_range(book, name, cells).as_prose())
+    try:
+        return search.noted(_prose(name, grids.get(name), book.path.name))
+    except InputError:
+        search.require_all_read()
+        raise
 
 
 def _prose(sheet: str | None, grid: Grid | None, file_name: str) -> Found:
@@ -128,7 +159,7 @@ def _from_text(
         area = parse_area(cells)
         if area is None:
             raise InputError(f"The range {quoted(cells)} is not an address such as A1:D200.")
-        chosen = _within(None, text.grid, area)
+        chosen = _within(None, text.grid, area)._replace(notes=text.notes)
         return chosen.as_prose() if is_prose else chosen, text.decimal
     found = (
         _prose(None, text.grid, path.name)
@@ -138,7 +169,7 @@ def _from_text(
     if found is None:
         raise InputError(f"There are no numbers to cluster in {path.name}.")
     text.check_widths(found.layout, path.name)
-    return found, text.decimal
+    return found._replace(notes=text.notes), text.decimal
 
 
 def _users_sheets(book: Sheets) -> list[str]:
@@ -157,11 +188,12 @@ def _from_sheets(book: Sheets, sheet: str | None) -> Found:
         choices = [[book.sheet_called(sheet)]]
     else:
         choices = [_users_sheets(book), _earlier_rows(book)]
+    search = _Search(book)
     for sheets in choices:
         best, others = None, []
         # Data comes before the summaries made from it, but after a cover sheet's few numbers.
         for found in filter(
-            None, (_largest(name, book.grid(name), book.tables(name)) for name in sheets)
+            None, (_largest(name, grid, book.tables(name)) for name, grid in search.grids(sheets))
         ):
             if best is None or found.layout.size(found.grid) > 2 * best.layout.size(best.grid):
                 best, passed_over = found, best
@@ -170,7 +202,8 @@ def _from_sheets(book: Sheets, sheet: str | None) -> Found:
             if passed_over:
                 others.append(str(passed_over))
         if best:
-            return best._replace(others=best.others + others)
+            return search.noted(best._replace(others=best.others + others))
+        search.require_all_read()
     for name in choices[0]:
         if found_words := _of_words(name, book.grid(name)):
             return found_words
@@ -210,12 +243,14 @@ def _from_range(book: Sheets, sheet: str | None, cells: str) -> Found:
         )
     if sheet is not None:
         return _within(sheet, book.grid(sheet, area), area)
-    grids = {name: book.grid(name, area) for name in _users_sheets(book)}
+    search = _Search(book)
+    grids = dict(search.grids(_users_sheets(book), area))
     holders = [name for name, grid in grids.items() if not np.isnan(grid.numbers).all()]
     if not holders:
+        search.require_all_read()
         raise InputError(f"There are no numbers to cluster in {reference} of {book.path.name}.")
     found = _within(holders[0], grids[holders[0]], area)
-    return found._replace(others=[_where(name, area) for name in holders[1:]])
+    return search.noted(found._replace(others=[_where(name, area) for name in holders[1:]]))
 
 
 def _named(book: Sheets, name: str, sheet: str | None) -> NamedRange:

@@ -11,7 +11,14 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.files.sheet_xml import whole_rows
 from xl_kmeans.files.workbook import Workbook
 from xl_kmeans.limits import MOST_CELLS, MOST_PART_BYTES, MOST_UNPACKED_BYTES, require_cells
-from xl_kmeans.tables.addresses import Area, cell_address, column_number, parse_area
+from xl_kmeans.tables.addresses import (
+    SHEET_COLUMNS,
+    SHEET_ROWS,
+    Area,
+    cell_address,
+    column_number,
+    parse_area,
+)
 from xl_kmeans.wording import quoted
 
 _DIMENSION = re.compile(rb"""dimension ref=["']([A-Z0-9:]+)""")
@@ -24,6 +31,38 @@ _BYTES_A_CELL = 12
 # A rectangle of more cells than this is read only if one in a hundred holds something.
 _MOST_SPARSE_CELLS = 5_000_000
 _QUICK_TO_SEARCH = 1_000_000
+
+
+class StrayCellError(InputError):
+    """A cell lies so far from the rest that its sheet cannot be read."""
+
+    def __init__(self, sheet: str, address: str | None = None) -> None:
+        self.sheet, self.address = sheet, address
+        super().__init__(sheet, address)
+
+    @property
+    def _cell(self) -> str:
+        return f"a stray cell in {self.address}" if self.address else "a stray cell"
+
+    def __str__(self) -> str:
+        how = f"Type {self.address} in the Name Box" if self.address else "Press Ctrl+End"
+        return (
+            f"The sheet {quoted(self.sheet)} has {self._cell}, far from its data. {how} to go "
+            "there, delete its row and its column, and save."
+        )
+
+    @property
+    def note(self) -> str:
+        """What to say when another sheet is used."""
+        return f"Passed over the sheet {quoted(self.sheet)}, which has {self._cell}."
+
+
+def require_sheet_size(rows: int, columns: int, name: str) -> None:
+    if rows > SHEET_ROWS or columns > SHEET_COLUMNS:
+        raise InputError(
+            f"{name} is larger than a sheet, whose limits are {SHEET_ROWS:,} rows and "
+            f"{SHEET_COLUMNS:,} columns."
+        )
 
 
 def check_unpacked_size(path: Path) -> None:
@@ -56,28 +95,35 @@ def check_extent(workbook: Workbook, sheet: str) -> None:
         return
     with package.open(part) as xml:
         found = [cell for rows in whole_rows(xml) for cell in _places(rows)]
-    if not found:
-        return
-    places = np.vstack(found)
+    if found:
+        check_places(np.vstack(found), sheet)
+
+
+def check_places(places: np.ndarray, sheet: str) -> None:
+    """Refuse cells, given as (row, column), if the rectangle around them is too large."""
     rows, columns = np.ptp(places, axis=0) + 1
     if rows * columns > max(_MOST_SPARSE_CELLS, min(MOST_CELLS, 100 * len(places))):
         if len(places) <= MOST_CELLS / 2:
-            away = np.abs(places - np.median(places, axis=0)) + 1
-            raise stray_cell(sheet, cell_address(*places[np.argmax(away.prod(axis=1))].tolist()))
-        require_cells(rows, columns, what)
+            raise StrayCellError(sheet, cell_address(*_stray_place(places)))
+        require_cells(rows, columns, f"The sheet {quoted(sheet)}")
+
+
+def _stray_place(places: np.ndarray) -> tuple[int, int]:
+    """The outermost cell beyond the empty rows or columns that most inflate the rectangle."""
+    gaps = []
+    for axis in (0, 1):
+        used = np.unique(places[:, axis])
+        steps = np.diff(used)
+        if len(steps):
+            gaps.append(((steps.max() - 1) / (np.ptp(used) + 1), axis, used[np.argmax(steps)]))
+    _, axis, edge = max(gaps)
+    along = places[:, axis]
+    # The data is the side with more cells, or else the one nearer to A1.
+    is_beyond = 2 * (along > edge).sum() <= len(along)
+    row, column = places[np.argmax(along) if is_beyond else np.argmin(along)].tolist()
+    return row, column
 
 
 def _places(xml: bytes) -> list[np.ndarray]:
     cells = [(int(row) - 1, column_number(c.decode())) for c, row in _FILLED_CELL.findall(xml)]
     return [np.array(cells, np.int64)] if cells else []
-
-
-def stray_cell(sheet: str, address: str | None = None) -> InputError:
-    where, how = f" in {address}", f"Type {address} in the Name Box"
-    if address is None:
-        where, how = "", "Press Ctrl+End"
-    return InputError(
-        f"The sheet {quoted(sheet)} has a stray cell{where}, far from its data. {how} to go "
-        "there, delete its row and its column, and save. If your table is on another sheet, name "
-        "that one instead."
-    )

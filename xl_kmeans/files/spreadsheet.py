@@ -18,7 +18,7 @@ from xl_kmeans.files.ods_looks import ods_looks
 from xl_kmeans.files.package import Package
 from xl_kmeans.files.sheet_xml import whole_rows
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
-from xl_kmeans.files.sizes import check_extent, check_unpacked_size, stray_cell
+from xl_kmeans.files.sizes import StrayCellError, check_extent, check_unpacked_size
 from xl_kmeans.files.unstored import UnstoredFormulas
 from xl_kmeans.files.workbook import XML_SUFFIXES, Workbook
 from xl_kmeans.files.xlsb_names import xlsb_names
@@ -95,7 +95,7 @@ class Spreadsheet(Sheets):
         try:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError as error:
-            raise (stray_cell(name) if "Cell limit exceeded" in str(error) else error) from None
+            raise (StrayCellError(name) if "Cell limit exceeded" in str(error) else error) from None
         if sheet.start is None:
             return rectangle([]), 0, 0
         require_cells(sheet.height, sheet.width, f"The sheet {quoted(name)}")
@@ -125,7 +125,7 @@ def _with_unstored(
     edges = np.array([*unstored, stored] if cells.size else unstored)
     whole = Area(*edges[:, :2].min(axis=0).tolist(), *edges[:, 2:].max(axis=0).tolist())
     if math.prod(whole.shape) > MOST_CELLS:
-        raise stray_cell(sheet)
+        raise StrayCellError(sheet)
     grown, mark = np.full(whole.shape, None), Unstored()
     if cells.size:
         grown[stored.slices_in(whole)] = cells
