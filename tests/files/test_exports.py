@@ -64,6 +64,12 @@ def test_r_tables_with_words_gaps_or_one_column(tmp_path):
     assert (table.names[1:], table.cell(1, 1)) == (["Kind", "x"], 'say "hi"')
     assert table.numbers[1:, 2].tolist() == [1.5, 2.5]
     assert read(tmp_path, ['"x"', '"1" 300', '"2" 400']).numbers[:, 1].tolist() == [300, 400]
+    assert read(tmp_path, ['"2023" "2024"', '"a" 3 4', '"b" 5 9']).names[1:] == ["2023", "2024"]
+
+
+def test_the_row_numbers_of_rs_csv_are_not_clustered(tmp_path):
+    table = read(tmp_path, ['"","a"', '"3",1.5', '"17",2.5', '"45",9'], "a.csv")
+    assert xk.kmeans(table, 2).columns == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -86,11 +92,13 @@ def test_a_title_or_a_last_separator_does_not_shift_the_header(tmp_path):
     assert read(tmp_path, ["Name,a,b", *(row + "," for row in rows)]).names == ["Name", "a", "b"]
 
 
-def test_a_total_whose_label_follows_its_numbers(tmp_path):
+@pytest.mark.parametrize("label", ["Grand total", "Gesamtsumme"])
+@pytest.mark.parametrize("below", [[], ["", "# Devices", "A,B,C,D,E,F", "x,1,2,3,4,5"]])
+def test_a_total_whose_label_follows_its_numbers(tmp_path, label, below):
     rows = [f"/p{at},web,{at * at + 3},{40 - at}" for at in range(8)]
     # Users are counted once, so their total is no sum.
-    top = ["# ------", "# Site, all pages", "", "Page,Source,Views,Users", ",,164,99,Grand total"]
-    table = read(tmp_path, [*top, *rows], "a.csv")
+    top = ["# ------", "# Site, all pages", "", "Page,Source,Views,Users", f",,164,99,{label}"]
+    table = read(tmp_path, [*top, *rows, *below], "a.csv")
     assert (len(table), table.numbers[:, 2].sum()) == (8, 164)
 
 

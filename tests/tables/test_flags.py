@@ -70,3 +70,15 @@ def test_a_unit_is_no_flag_even_in_a_statistical_table(text):
 )
 def test_a_flags_letter_that_may_be_a_unit_leaves_its_cell_as_text(texts):
     assert np.isnan(column(*texts)).tolist() == [not text[-1].isdigit() for text in texts]
+
+
+@pytest.mark.parametrize("top", [[], [["Retention", "2024"]]])
+def test_names_that_look_flagged_are_still_a_header(top):
+    header = ["Name", "7 d", "14 d", "30 d"]
+    table = as_table([*top, header, ["u", 9, 14, 31], ["v", 5, 19, 22], ["w", 7, 11, 33]])
+    assert ([name[-3:] for name in table.names[2:]], len(table)) == (["4 d", "0 d"], 3)
+
+
+def test_a_flagged_first_value_is_no_header():
+    assert as_table(["11 p", "12", "13"]).numbers.ravel().tolist() == [11, 12, 13]
+    assert as_table([["a", "1.5 p"], ["b", "2"], ["c", "3"]]).numbers[:, 1].tolist() == [1.5, 2, 3]

@@ -130,7 +130,8 @@ def _body(lines: list[str], split: Splitter) -> _Body | None:
     for row in range(start + 1, min(start + 5, last)):
         if widths[row] == width and all(read_text(f).kind == Kind.TEXT for f in split(lines[row])):
             start = next(filter(has_number, range(row, last + 1)))
-    while start > 0 and has_number(start - 1):
+    # R quotes its header, even one of years.
+    while start > 0 and has_number(start - 1) and not lines[start - 1].endswith('"'):
         start -= 1
     while last + 1 < len(lines) and has_number(last + 1):
         last += 1

@@ -13,7 +13,12 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.files.aligned import aligned_rows, may_be_aligned
 from xl_kmeans.files.faults import reading
-from xl_kmeans.files.ragged import close_up_tabs, move_trailing_labels, name_the_row_names
+from xl_kmeans.files.ragged import (
+    close_up_tabs,
+    keep_row_names_as_text,
+    name_the_row_names,
+    relabel_totals,
+)
 from xl_kmeans.files.sizes import require_sheet_size
 from xl_kmeans.limits import MOST_PART_BYTES, require_cells
 from xl_kmeans.tables.addresses import SHEET_ROWS
@@ -73,9 +78,11 @@ class Delimited(NamedTuple):
         width = self.widths[layout.header]
         for row in layout.rows:
             if self.widths[row] > width and self._overflows(row, width):
+                is_every_row = min(self.widths[layout.rows.start : layout.rows.stop]) > width
                 raise InputError(
                     f"Row {row + 1} of {name} has {self.widths[row]} fields, but the header has "
                     f"{width}. Put quotes around any value that holds a {self.delimiter!r}."
+                    + (" If a column has no name, give it one." if is_every_row else "")
                 )
 
     def _overflows(self, row: int, width: int) -> bool:
@@ -140,14 +147,16 @@ def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
 def _evened(text: Delimited, sample: list[str], name: str) -> Delimited:
     """The same cells, with the rows that a program made wider by design put right."""
     widths = np.array(text.widths)
-    if widths.max() < 2 or np.ptp(widths[widths > 0]) == 0:
+    if widths.max() < 2:
         return text
     if text.delimiter == "\t":
         close_up_tabs(text.grid, widths, name)
-    move_trailing_labels(text.grid, widths)
+    relabel_totals(text.grid, widths)
     # R puts quotes around the names of its columns and of its rows.
     is_quoted = all(line.startswith('"') for line in sample[:3])
-    if name_the_row_names(text.grid, widths, is_quoted, text.delimiter):
+    if is_quoted and sample[0].startswith(f'""{text.delimiter}'):
+        keep_row_names_as_text(text.grid, np.arange(1, len(widths)))
+    elif name_the_row_names(text.grid, widths, is_quoted, text.delimiter):
         note = "Every row has one field more than the header, so its first was taken as its name."
         text = text._replace(notes=(note,))
     return text._replace(widths=widths.tolist())

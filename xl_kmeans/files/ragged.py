@@ -1,6 +1,6 @@
 """Puts fields in their columns where a program has, by design, written rows of unlike widths.
 
-Each function changes the grid and the rows' widths in place.
+The grid and the rows' widths are changed in place.
 """
 
 import re
@@ -16,6 +16,11 @@ from xl_kmeans.tables.header import LOOK_AHEAD
 from xl_kmeans.tables.layout import whole_grid
 
 _ROW_NAME = "Row name"
+_GRAND_TOTAL = re.compile(
+    r"(?:grand )?totals?|total g[eé]n[eé]ral|total geral|totale(?: complessivo)?|(?:eind)?totaal"
+    r"|gesamt(?:summe|ergebnis)?|(?:общий )?итого?|総計|总计",
+    re.I,
+)
 _CUT_NUMBER = re.compile(r"\W*[0-9]+(?:\.[0-9]{3})*,(?:[0-9]+|[0-9]{3}\.[0-9]+)\W*")
 
 
@@ -44,20 +49,24 @@ def close_up_tabs(grid: Grid, widths: Positions, name: str) -> None:
     widths[is_full] = width
 
 
-def move_trailing_labels(grid: Grid, widths: Positions) -> None:
-    """Move a label that follows its numbers, as Google Analytics's total does, to the front."""
-    width = widths.max() - 1
-    usual = np.flatnonzero(widths == width)
-    if width < 2 or len(usual) <= (widths > width).sum():
-        return
-    # Were there words in the last column, a stray separator could have pushed one out of it.
-    if 2 * (grid.kinds[usual, width - 1] == Kind.NUMBER).sum() < len(usual):
-        return
-    rows = (grid.kinds[:, 0] == Kind.BLANK) & (grid.kinds[:, width] == Kind.TEXT)
-    rows &= grid.kinds[:, width - 1] == Kind.NUMBER
-    for array in _arrays(grid):
-        array[rows, 0], array[rows, width] = array[rows, width], array[rows, 0]
-    widths[rows] = width
+def relabel_totals(grid: Grid, widths: Positions) -> None:
+    """Label a total at its front, where Google Analytics has a word after its numbers instead."""
+    unnamed = np.flatnonzero(grid.kinds[1:, 0] == Kind.BLANK) + 1
+    is_filled = grid.kinds[unnamed] != Kind.BLANK
+    ends = is_filled.shape[1] - 1 - np.argmax(is_filled[:, ::-1], axis=1)
+    is_labelled = (grid.kinds[unnamed, ends] == Kind.TEXT) & (
+        grid.kinds[unnamed, ends - 1] == Kind.NUMBER
+    )
+    for row, end in zip(unnamed[is_labelled].tolist(), ends[is_labelled].tolist(), strict=True):
+        is_extra = (
+            grid.kinds[row - 1, end - 1]
+            and not grid.kinds[max(0, row - LOOK_AHEAD) : row, end].any()
+        )
+        if is_extra and _GRAND_TOTAL.fullmatch(grid.cells[row, end].strip()):
+            # Its numbers need not be sums, so it takes the label that leaves no doubt.
+            grid.cells[row, [0, end]] = "Grand total", None
+            grid.kinds[row, [0, end]] = Kind.TEXT, Kind.BLANK
+            widths[row] = end
 
 
 def name_the_row_names(grid: Grid, widths: Positions, is_quoted: bool, delimiter: str) -> bool:
@@ -81,10 +90,15 @@ def name_the_row_names(grid: Grid, widths: Positions, is_quoted: bool, delimiter
         return False
     for array, named in zip(_arrays(grid), _arrays(Grid.of(rectangle([names]))), strict=True):
         array[header, :width] = named[0]
-    # R numbers the rows that have no names, and those numbers measure nothing.
-    grid.kinds[rows, 0], grid.numbers[rows, 0] = Kind.TEXT, np.nan
     widths[header] = width
+    keep_row_names_as_text(grid, rows)
     return True
+
+
+def keep_row_names_as_text(grid: Grid, rows: Positions) -> None:
+    """Mark the first fields as text: R numbers rows that have no names, which measures nothing."""
+    rows = rows[grid.kinds[rows, 0] == Kind.NUMBER]
+    grid.kinds[rows, 0], grid.numbers[rows, 0] = Kind.TEXT, np.nan
 
 
 def _arrays(grid: Grid) -> tuple[NDArray[Any], ...]:

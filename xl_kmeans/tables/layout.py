@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from xl_kmeans.tables.addresses import Area, column_letters
-from xl_kmeans.tables.cells import Codes, Kind, Positions
+from xl_kmeans.tables.cells import Codes, Floats, Kind, Positions
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.header import (
     LOOK_AHEAD,
@@ -19,6 +19,7 @@ from xl_kmeans.tables.header import (
     is_word,
     number_columns,
 )
+from xl_kmeans.tables.spelling import Spelling
 
 _ROW_NAME = re.compile(r"\s*\w[^:]{0,29}")
 
@@ -159,12 +160,26 @@ def _sections(grid: Grid, band: Positions) -> list[range]:
 
 def _below_header(grid: Grid, block: Layout, typed: bool) -> Layout:
     part = np.s_[block.rows.start : block.rows.stop, block.columns]
-    header = find_header(grid.cells[part], grid.kinds[part], grid.numbers[part], typed)
+    kinds = _with_flags_as_names(grid.kinds[part], grid.spellings[part], grid.numbers[part])
+    header = find_header(grid.cells[part], kinds, grid.numbers[part], typed)
     if header is None:
         return block
-    upper, header = header_rows(grid.cells[part], grid.kinds[part], header)
+    upper, header = header_rows(grid.cells[part], kinds, header)
     above = None if upper is None else block.rows[upper]
     return Layout(block.rows[header], block.rows[header + 1 :], block.columns, upper=above)
+
+
+def _with_flags_as_names(kinds: Codes, spellings: Codes, numbers: Floats) -> Codes:
+    """The kinds, with 7 d and 30 d as words where they head columns that have no other name."""
+    rows, columns = np.nonzero(spellings[:LOOK_AHEAD] == Spelling.FLAGGED)
+    if len(set(rows)) != 1 or kinds.shape[1] == 1 or (numbers[rows, columns] % 1).any():
+        return kinds
+    above = kinds[: rows[0], columns]
+    if above.all(axis=1).any():
+        return kinds
+    kinds = kinds.copy()
+    kinds[rows, columns] = Kind.TEXT
+    return kinds
 
 
 def _trimmed(grid: Grid, layout: Layout) -> Layout | None:

@@ -18,22 +18,30 @@ _DATE = re.compile(rf"(?P<day>{_DAY})(?:[ T][0-9:.+Z APM-]+)?|{_CLOCK.pattern}",
 # Databases write 9999 for "no end".
 _LONG_YEAR = r"(?:(?:1[5-9]|2[0-2])[0-9]{2}|9999)"
 _YEAR = re.compile(rf"{_LONG_YEAR}|[0-9]{{2}}")
-# The days that every year has: months, and the days that they all have.
+_DAY_TO_28 = "(?:[01][1-9]|2[0-8]|10|[1-9])"
+# Patterns for months, and for days that each of them has in every year.
 _SURE_DAYS = [
-    ("(?:0?[1-9]|1[0-2])", "(?:0?[1-9]|1[0-9]|2[0-8])"),
+    ("(?:0?[1-9]|1[0-2])", _DAY_TO_28),
     ("(?:0?[13-9]|1[0-2])", "(?:29|30)"),
     ("(?:0?[13578]|1[02])", "31"),
 ]
 
 
-def _usual_dates(mark: str) -> str:
+def _in_figures(mark: str) -> str:
+    """A pattern for those days, with the year first or last and a mark between the parts."""
     month_first = "|".join(month + mark + day for month, day in _SURE_DAYS)
     day_first = "|".join(day + mark + month for month, day in _SURE_DAYS)
     year_last = f"(?:{month_first}|{day_first}){mark}(?:{_YEAR.pattern})"
-    return f"{_LONG_YEAR}{mark}(?:{month_first})|{year_last}"
+    # Looking for the mark first saves trying every day with the wrong one.
+    return f"(?=[0-9]{{1,4}}+{mark})(?:{_LONG_YEAR}{mark}(?:{month_first})|{year_last})"
 
 
-USUAL_DATE = re.compile(rf"(?:{_usual_dates('-')}|{_usual_dates('/')})(?:[ T][0-9:.]{{1,20}})?")
+_USUAL_DAYS = [
+    *map(_in_figures, ("-", "/", r"\.")),
+    rf"{_DAY_TO_28}[- ](?ai:{MONTH})[- ](?:{_YEAR.pattern})",
+    rf"(?ai:{MONTH}) {_DAY_TO_28},? {_LONG_YEAR}",
+]
+USUAL_DATE = re.compile(rf"(?:{'|'.join(_USUAL_DAYS)})(?:[ T][0-9:.]{{1,20}})?")
 """The commonest forms, which are dates with no closer look."""
 
 _UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
