@@ -38,7 +38,7 @@ def read_table(
     decimal: str | None = None,
     text: bool = False,
 ) -> Table:
-    """Read a table from an .xlsx, .xlsm, .xlsb, .xls, .ods or .csv file.
+    """Read a table from an .xlsx, .xlsm, .xlsb, .xls, .ods, .csv, .html or .xml file.
 
     range is an address, an Excel table or a defined name; without one, the largest table is
     found. header says whether its first row names the columns, and decimal ("." or ",") how to

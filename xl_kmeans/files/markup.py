@@ -56,7 +56,7 @@ class MarkupSheet:
         corner = places.min(axis=0)
         cells = np.full(np.ptp(places, axis=0) + 1, None)
         cells[tuple((places - corner).T)] = np.fromiter(self._values, object, len(places))
-        looks = Looks(hidden_rows=np.array(self.hidden_rows, np.intp))
+        looks = Looks(np.array(self.hidden_rows, np.intp), np.array(self.hidden_columns, np.intp))
         return replace(Grid.of(cells, *corner.tolist()), looks=looks)
 
 

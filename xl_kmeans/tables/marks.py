@@ -9,7 +9,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Floats, Kind, Mask
 from xl_kmeans.tables.header_words import words_in
 from xl_kmeans.tables.identifiers import Claim, claim_of
-from xl_kmeans.tables.measures import Measures, column_values, name_cells
+from xl_kmeans.tables.measures import Measures, column_values, name_cells, notes_on_flags
 from xl_kmeans.tables.roles import Role, column_roles
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed, quoted
@@ -41,7 +41,7 @@ def marks_in(
     marks = column_values(table, [column])
     if _is_words(table, column) or np.isnan(marks).all():
         raise InputError(f"The column {quoted(table.names[column])} holds words, not marks.")
-    notes, is_absent = list(table.notes), np.isnan(marks)
+    notes, is_absent = [*table.notes, *notes_on_flags(table, [column])], np.isnan(marks)
     if table.not_data is not None:
         is_absent[table.not_data] = False
     if is_absent.any():

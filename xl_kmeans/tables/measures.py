@@ -14,6 +14,7 @@ from xl_kmeans.settings import Settings
 from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.categories import categories_of, category_codes, is_category
 from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
+from xl_kmeans.tables.flags import number_and_flag
 from xl_kmeans.tables.roles import Role, column_roles
 from xl_kmeans.tables.table import Table
 from xl_kmeans.tables.text_dates import day_numbers
@@ -71,6 +72,7 @@ def select_measures(table: Table, settings: Settings) -> Measures:
     categories = {at: categories_of(table, column) for at, column in words} if table.mixed else {}
     _require_size(len(table), len(columns) + sum(len(each) - 1 for each in categories.values()))
     values = column_values(table, columns, categories)
+    notes += notes_on_flags(table, columns)
     if not math.isfinite(table.magnitude):
         for row, at in np.argwhere(np.abs(values) > _LARGEST_VALUE)[:1]:
             raise InputError(
@@ -118,6 +120,17 @@ def select_measures(table: Table, settings: Settings) -> Measures:
             values = np.where(is_filled, fills, values)
             notes.append(note_on_fills(table, columns, filled, categories))
     return Measures(columns, values, weights, usable, fills, notes, categories, is_filled)
+
+
+def notes_on_flags(table: Table, columns: list[int]) -> list[str]:
+    """Name the first flagged number of the first clustered column that has one near its top."""
+    for column in filter(table.mixed.__contains__, columns):
+        mixed = table.mixed[column]
+        for row in np.flatnonzero(mixed.kinds == Kind.NUMBER)[:1_000].tolist():
+            if number_and_flag(str(mixed.cells[row]))[1]:
+                cell = f"{quoted(mixed.cells[row])} in {table.place(row, column)}"
+                return [f"Took the letters after numbers for statistical flags, as in {cell}."]
+    return []
 
 
 def note_on_gaps(table: Table, columns: list[int], gaps: Mask, categories: Categories) -> str:
