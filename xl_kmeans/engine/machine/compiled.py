@@ -1,18 +1,16 @@
-"""How the engine's loops are compiled and cached."""
+"""How the engine's loops are compiled."""
 
 import sys
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numpy.typing import NDArray
+
+from xl_kmeans.engine.machine.cache import KernelCache
+from xl_kmeans.engine.machine.cache_folders import writable_folder
 
 Floats = NDArray[np.float64]
 # Unsigned, which spares every look-up a test for a negative index.
@@ -24,32 +22,11 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba notices a change to a kernel's own file, but not to the helpers compiled into it.
-# Naming each cache entry after all of the engine's source keeps stale machine code out.
-_SOURCE_STAMP = zlib.crc32(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-)
-
-
-class _Cache(FunctionCache):
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba's own would first load all that compiling needs, SciPy included: half a second."""
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        """A full disk costs the next run some time, but must not end this one."""
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
-
 
 def kernel(function: Function) -> Function:
     """Compile a loop that Python calls. It releases the GIL and is cached on disk."""
-    function.__qualname__ += f"_{_SOURCE_STAMP:08x}"
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):  # no folder can be written to, so it is compiled in every run
-        compiled._cache = _Cache(function)
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
@@ -81,6 +58,15 @@ def copy_table(source: Floats, target: Floats) -> None:
             target[row, column] = source[row, column]
 
 
+def _notice() -> str:
+    if writable_folder() is None:
+        return (
+            "Compiling the engine. Every run will do this, because there is nowhere to keep it: "
+            "set NUMBA_CACHE_DIR to a folder that only you can write to."
+        )
+    return "Compiling the engine for this computer (once only)..."
+
+
 class _CompileNotice(event.Listener):
     """Says once why the first run pauses. Loading a cached kernel raises no such event."""
 
@@ -90,7 +76,7 @@ class _CompileNotice(event.Listener):
         ours = started.data["dispatcher"].py_func.__module__.startswith("xl_kmeans.")
         if ours and not self.shown and sys.stderr is not None:
             self.shown = True
-            print("Compiling the engine for this computer (once only)...", file=sys.stderr)
+            print(_notice(), file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         pass
