@@ -7,10 +7,12 @@ end the process after a fork (GNU OpenMP) or when two fits overlap (its work que
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
-from math import inf
+from math import ceil, inf
+from pathlib import Path
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -18,19 +20,55 @@ Result = TypeVar("Result")
 
 # Waking a thread takes about as long as this many multiply-adds.
 _WORK_PER_THREAD = 800_000
-
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 _allowed: ContextVar[int | None] = ContextVar("threads allowed", default=None)
 
 
 def thread_limit() -> int:
-    """Every available core, unless NUMBA_NUM_THREADS says otherwise. A shared task has its part."""
-    return _allowed.get() or int(os.environ.get("NUMBA_NUM_THREADS") or _cores())
+    """Return a thread for each usable core, or fewer if NUMBA_NUM_THREADS asks for fewer.
+
+    A task that is itself shared has its part of them.
+    """
+    if allowed := _allowed.get():
+        return allowed
+    asked = os.environ.get("NUMBA_NUM_THREADS", "").strip()
+    if asked.isdecimal():
+        return max(1, min(int(asked), usable_cores()))
+    return usable_cores()
+
+
+def usable_cores() -> int:
+    """Return how many threads can run at once, given the affinity and a container's CPU quota."""
+    if hasattr(os, "sched_getaffinity"):
+        return ceil(min(len(os.sched_getaffinity(0)), _cpu_quota()))
+    return os.cpu_count() or 1
 
 
 @cache
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _cpu_quota() -> float:
+    """Return the tightest quota, in cores, of this process's control groups and their parents."""
+    quota = inf
+    with suppress(OSError, ValueError):
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            # Version 2 names no controllers, and version 1 has a folder for each.
+            if not controllers or "cpu" in controllers.split(","):
+                root, group = _CGROUPS / ("cpu" if controllers else ""), Path(path.lstrip("/"))
+                # A container may see its own group at the root, whatever the path says.
+                quota = min(quota, *(_group_quota(root / each) for each in (group, *group.parents)))
+    return quota
+
+
+def _group_quota(folder: Path) -> float:
+    """Return one control group's quota in cores. Where it has none, its file says max or -1."""
+    for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            text = " ".join((folder / name).read_text() for name in names)
+            quota, period = map(int, text.split())
+            if quota > 0 and period > 0:
+                return quota / period
+    return inf
 
 
 @cache

@@ -15,13 +15,13 @@ TABLES = {
 
 @pytest.mark.parametrize("name", TABLES)
 @pytest.mark.parametrize("is_weighted", [False, True])
-def test_merges_as_numpy_does_in_any_order_and_on_any_threads(name, is_weighted, monkeypatch):
+def test_merges_as_numpy_does_in_any_order_and_on_any_threads(name, is_weighted, use_threads):
     values, random = TABLES[name], np.random.default_rng(1)
     weights = random.random(len(values)) if is_weighted else np.ones(len(values))
     expected = np.unique(values, axis=0)
     found = set()
-    for threads in "1", "3":
-        monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+    for threads in 1, 3:
+        use_threads(threads)
         order = random.permutation(len(values))
         merged = distinct_rows(values[order], weights[order] if is_weighted else None)
         assert len(merged.values) == len(expected)

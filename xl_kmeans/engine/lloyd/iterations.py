@@ -12,9 +12,9 @@ from xl_kmeans.engine.lloyd.screen import PANEL, Screen, screen_centres
 from xl_kmeans.engine.machine.compiled import Floats, copy_table, helper, kernel, signed
 from xl_kmeans.engine.machine.crew import (
     Board,
+    await_chunks,
     await_round,
     claim,
-    close_round,
     finish_chunk,
     open_round,
 )
@@ -68,8 +68,8 @@ def iterate(
                     is_ready = True
                 assign_chunk(chunk, *job[:3], ledger, screen, screening, scratch)
                 finish_chunk(board)
+        await_chunks(board, current)
         if first == 0:
-            close_round(board)
             moved, doubtful, is_empty, lost_digits = _absorb(ledger)
             measured += doubtful
             if moved == 0 or is_empty or lost_digits or done == len(stations):

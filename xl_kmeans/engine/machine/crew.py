@@ -3,6 +3,8 @@
 An iteration on ten thousand rows is over before a sleeping thread has woken. So helpers wait
 briefly on a shared board, and claim chunks from it. The leader claims chunks too, and waits only
 for those that a helper has begun: a helper that is late, or never comes, costs nothing.
+
+A long wait means that the awaited thread has lost its core, so the waiting one gives up its own.
 """
 
 from collections.abc import Callable
@@ -15,14 +17,18 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from xl_kmeans.engine.machine.compiled import helper
+from xl_kmeans.engine.machine.sleep import sleep_briefly
 from xl_kmeans.threads import offer, thread_limit
 
 Board = NDArray[np.int64]
 """A row for each counter, then for each chunk. Rows are a cache line wide, to keep them apart."""
 
 _ROUND, _DISMISSED, _UNFINISHED, _FIRST_CHUNK = range(4)
-# About half a millisecond: the leader's turn between two rounds, with room to spare.
-_LOOKS = 500_000
+# Looks at the board between two rounds, after which a helper leaves. They take about half a
+# millisecond: the leader's turn, with room to spare.
+_LOOKS_BETWEEN_ROUNDS = 500_000
+# Looks at an unfinished round before a thread starts to sleep. They take as long as one sleep.
+_LOOKS_AWAKE = 100_000
 _CHUNKS_PER_THREAD = 2
 
 
@@ -87,20 +93,24 @@ def open_round(board: Board) -> int:
 
 
 @helper
-def close_round(board: Board) -> None:
-    while _read(board[_UNFINISHED]):
-        pass
+def await_chunks(board: Board, current_round: int) -> None:
+    """Wait until every chunk of a round is finished."""
+    looks = 0
+    while _read(board[_UNFINISHED]) and _read(board[_ROUND]) == current_round:
+        looks += 1
+        if looks > _LOOKS_AWAKE:
+            sleep_briefly()
 
 
 @helper
 def await_round(board: Board, last: int) -> int:
     """For a helper: the round to work after the last one, or 0 when it is time to return."""
-    looks = 0
-    while looks < _LOOKS and not _read(board[_DISMISSED]):
+    for _ in range(_LOOKS_BETWEEN_ROUNDS):
+        if _read(board[_DISMISSED]):
+            break
         current = _read(board[_ROUND])
         if current > last:
             return int(current)
-        looks += _read(board[_UNFINISHED]) == 0
     return 0
 
 
