@@ -24,11 +24,11 @@ Board = NDArray[np.int64]
 """A row for each counter, then for each chunk. Rows are a cache line wide, to keep them apart."""
 
 _ROUND, _DISMISSED, _UNFINISHED, _FIRST_CHUNK = range(4)
-# Looks at the board between two rounds, after which a helper leaves. They take about half a
-# millisecond: the leader's turn, with room to spare.
-_LOOKS_BETWEEN_ROUNDS = 500_000
+# Looks at the board between two rounds, after which a helper leaves. They take about a third of a
+# millisecond. With half as many, helpers left during the leader's turn on wide or long tables.
+_LOOKS_BETWEEN_ROUNDS = 1_000_000
 # Looks at an unfinished round before a thread starts to sleep. They take as long as one sleep.
-_LOOKS_AWAKE = 100_000
+_LOOKS_AWAKE = 300_000
 _CHUNKS_PER_THREAD = 2
 
 
