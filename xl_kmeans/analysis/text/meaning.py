@@ -1,6 +1,5 @@
 """Sentence embeddings from an ONNX model. Only the model is downloaded; no text leaves."""
 
-import json
 import os
 from functools import lru_cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from xl_kmeans.analysis.text.pooling import MODULES, USUAL_POOLING, pooling_file, pooling_mode
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import DEFAULT_ENCODER
@@ -15,18 +15,14 @@ from xl_kmeans.progress import announce
 from xl_kmeans.threads import shared_map
 from xl_kmeans.wording import quoted
 
-_GRAPHS, _TOKENISER, _POOLING = (
-    ("onnx/model.onnx", "model.onnx"),
-    "tokenizer.json",
-    "1_Pooling/config.json",
-)
+_GRAPHS, _TOKENISER = ("onnx/model.onnx", "model.onnx"), "tokenizer.json"
 _MOST_TOKENS, _BATCH, _BATCHES_A_REPORT = 256, 16, 16
 
 
 class _Encoder(NamedTuple):
     tokeniser: Any
     session: Any
-    takes_first_token: bool
+    pooling: str
 
     def encode(self, tokens: list[list[int]]) -> Floats:
         ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
@@ -41,7 +37,7 @@ class _Encoder(NamedTuple):
         states = self.session.run(None, wanted)[0].astype(np.float64)
         if states.ndim == 3:
             states = (
-                states[:, 0] if self.takes_first_token else np.einsum("bt,btd->bd", mask, states)
+                states[:, 0] if self.pooling == "cls" else np.einsum("bt,btd->bd", mask, states)
             )
         return np.asarray(states / np.linalg.norm(states, axis=1, keepdims=True))
 
@@ -81,6 +77,7 @@ def _load(model: str) -> _Encoder:
         raise InputError(
             f"The model {quoted(model)} needs {_TOKENISER} and {' or '.join(_GRAPHS)}."
         )
+    pooling = pooling_mode(folder, model)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # our threads share out whole batches, which alters no digit
@@ -89,12 +86,9 @@ def _load(model: str) -> _Encoder:
         tokeniser.padding, tokeniser.truncation = None, Truncation(_MOST_TOKENS)
         compiled = tokeniser.compile()
         session = onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
-        pooling = (
-            json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).is_file() else {}
-        )
     except Exception as fault:  # each library has its own
         raise InputError(f"The model {quoted(model)} cannot be loaded: {fault}") from None
-    return _Encoder(compiled, session, bool(pooling.get("pooling_mode_cls_token")))
+    return _Encoder(compiled, session, pooling)
 
 
 def _from_hub(model: str) -> Path:
@@ -107,7 +101,14 @@ def _from_hub(model: str) -> Path:
             if all(isinstance(each, str) for each in kept):
                 return Path(str(kept[0])).parent
         announce(f"Downloading {model}")
-        return Path(snapshot_download(model, allow_patterns=[*_GRAPHS, _TOKENISER, _POOLING]))
+        # The settings come first, so that a graph in the cache is never without them.
+        folder = Path(snapshot_download(model, allow_patterns=[MODULES, USUAL_POOLING, _TOKENISER]))
+        if settings := pooling_file(folder, model):
+            snapshot_download(model, allow_patterns=[settings])
+        pooling_mode(folder, model)  # a model that is refused need not be fetched
+        return Path(snapshot_download(model, allow_patterns=[*_GRAPHS, _TOKENISER]))
+    except InputError:
+        raise
     except Exception as fault:  # of the hub, of the network or of the name
         raise InputError(
             f"model {quoted(model)} is no folder, and cannot be had from the model hub "
