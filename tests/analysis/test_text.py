@@ -176,11 +176,31 @@ def test_files_as_people_save_them(tmp_path, rows):
 
 @pytest.mark.parametrize(
     "first",
-    ["Great course", "Login issue", "No comment", "Where is my refund?", "Q3 report is wrong"],
+    ["Great course", "Login issue", "No response yet", "Where is my refund?", "Q3 report is wrong"],
 )
 def test_a_text_is_not_taken_for_a_header(first):
     assert udfs.KMEANS_TEXT([[first], *COLUMN[1:]], 3)[0][0] in (1, 2, 3)
     assert udfs.KMEANS_TEXT([["Comment"], [None], [first], *COLUMN[1:]], 3)[0][0] == "Cluster"
+
+
+def test_a_non_answer_is_not_taken_for_a_header():
+    assert udfs.KMEANS_TEXT([["No comment"], *COLUMN[1:]], 3)[0][0] == ""
+
+
+@pytest.mark.parametrize("settings", [{}, {"sheet": "Rows"}, {"columns": "Comment"}])
+def test_a_rows_sheet_is_read_for_its_comments_and_not_our_names(tmp_path, settings):
+    comments = ["Late parcel", "Wrong size", "Rude staff"] * 15
+    frame = pd.DataFrame({"Comment": comments, "Yearly spend in the shop": np.arange(45) % 5 * 1.5})
+    frame["Visits to the web site"] = np.arange(45) % 4 * 0.7
+    output = xk.kmeans(frame, 3).to_excel(tmp_path / "a.xlsx")
+    fit = xk.text_workbook(output, 3, **settings)
+    assert sorted(fit.names) == sorted(comments[:3])
+
+
+def test_a_question_that_nobody_answered_does_not_split_a_table(tmp_path):
+    rows = [["Comment", "Other", "Reason"], *([a, None, a[:30]] for a in TICKETS)]
+    book = write_book(tmp_path / "a.xlsx", {"Survey": rows})
+    assert xk.text_workbook(book, 3, columns="Reason").table.names[:3] == rows[0]
 
 
 def test_a_text_file_keeps_every_line(tmp_path):

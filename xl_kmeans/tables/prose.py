@@ -9,7 +9,7 @@ import numpy as np
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.build import as_table, is_pandas, table_from_grid
-from xl_kmeans.tables.cells import Kind, Positions
+from xl_kmeans.tables.cells import Kind, Mask, Positions
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import Layout
@@ -111,7 +111,7 @@ def chosen_prose(
 
 def prose_on(grid: Grid, column: int | None = None) -> Layout | None:
     """The block of columns round the given one, or round the one with the most text."""
-    is_used = (grid.kinds != Kind.BLANK).sum(axis=0) > 1
+    is_used = _columns_of_tables(grid)
     amounts = text_amounts(grid) * is_used
     if not amounts.any():
         return None
@@ -126,14 +126,17 @@ def prose_on(grid: Grid, column: int | None = None) -> Layout | None:
 
 
 def text_amounts(grid: Grid) -> Positions:
-    """About how many characters of text each column has."""
+    """About how many characters of text each column has. Our own results have none."""
     every = len(grid.cells) // _ROWS_SEEN + 1
     cells, is_text = grid.cells[::every].T, grid.kinds[::every].T == Kind.TEXT
     amounts = (
         sum(len(str(cell)) for cell in each[kept])
         for each, kept in zip(cells, is_text, strict=True)
     )
-    return every * np.fromiter(amounts, np.intp)
+    found = every * np.fromiter(amounts, np.intp)
+    for row in np.flatnonzero(grid.kinds.any(axis=1))[: _MOST_TITLES + 1]:
+        found[list(result_columns(list(map(str, grid.cells[row]))))] = 0
+    return found
 
 
 def prose_columns(table: Table, taken: set[int]) -> list[int]:
@@ -166,19 +169,27 @@ def prose_columns(table: Table, taken: set[int]) -> list[int]:
     return wordy or [max(ranks, key=lambda column: ranks[column])]
 
 
-def joined_texts(table: Table, columns: list[int]) -> list[str]:
-    """For each row. Blanks, errors and marks such as N/A add nothing."""
-    parts = []
-    for column in columns:
-        mixed, kinds = table.mixed.get(column), table.kinds(column).tolist()
-        cells = (mixed.cells if mixed else table.numbers[:, column]).tolist()
-        parts.append(
-            [
-                str(cell).strip() if kind == Kind.TEXT else tidy_name(cell) * (kind == Kind.NUMBER)
-                for cell, kind in zip(cells, kinds, strict=True)
-            ]
-        )
-    return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
+def column_texts(table: Table, column: int) -> list[str]:
+    """Return the text of each cell, with marks such as N/A. Blanks and errors have none."""
+    mixed, kinds = table.mixed.get(column), table.kinds(column).tolist()
+    cells = (mixed.cells if mixed else table.numbers[:, column]).tolist()
+    texts = []
+    for cell, kind in zip(cells, kinds, strict=True):
+        if kind == Kind.NUMBER:
+            texts.append(tidy_name(cell))
+        elif kind in (Kind.TEXT, Kind.MISSING) and isinstance(cell, str):
+            texts.append(cell.strip())
+        else:
+            texts.append("")
+    return texts
+
+
+def _columns_of_tables(grid: Grid) -> Mask:
+    """Tell which columns have several cells, or just a header between two others."""
+    is_filled = grid.kinds != Kind.BLANK
+    is_between = np.zeros(is_filled.shape[1], bool)
+    is_between[1:-1] = (is_filled[:, :-2] & is_filled[:, 1:-1] & is_filled[:, 2:]).any(axis=0)
+    return np.asarray((is_filled.sum(axis=0) > 1) | is_between)
 
 
 def _is_named(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:

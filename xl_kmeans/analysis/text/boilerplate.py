@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.analysis.text.words import Tokens
+from xl_kmeans.analysis.text.tokens import Tokens
 from xl_kmeans.tables.cells import Mask
 
 _RUN, _FEWEST_TEXTS, _FEWEST_LEFT = 6, 3, 8
@@ -26,7 +26,7 @@ class Boilerplate:
         """How many of those first texts lost a passage."""
 
     def find(self, tokens: Tokens) -> Mask:
-        words, places, rows = tokens
+        words, places, rows = tokens.words, tokens.places, tokens.rows
         codes = np.array([zlib.crc32(word.encode()) + 1 for word in words], np.uint64)[places]
         runs = np.zeros(max(0, len(codes) - _RUN + 1), np.uint64)
         for step in range(_RUN):

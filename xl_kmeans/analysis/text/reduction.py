@@ -11,7 +11,8 @@ from xl_kmeans.engine.neighbours import Lists, most_alike
 from xl_kmeans.engine.randomness import new_stream, uniforms
 
 _SPARE_DIMENSIONS, _PASSES = 20, 5
-_TERMS_A_TEXT, _TEXTS_A_TERM = 100, 1_000
+# Neighbours are found by each text's heaviest terms: the more texts there are, the fewer of each.
+_TERMS_A_TEXT, _TERMS_IN_ALL, _TEXTS_A_TERM = (30, 100), 1_500_000, 1_000
 _DENSE_ROWS_AT_A_TIME = 200
 
 
@@ -58,7 +59,8 @@ def local_axes(matrix: Any, copies: Floats, graph: Matrix, count: int) -> Floats
 def neighbours(rows: Any, others: Any, count: int) -> Matrix:
     """(rows, others): the cosines of each row's nearest few. Among its own, not itself."""
     if sparse.issparse(rows):
-        lists = Lists.heaviest(rows, _TERMS_A_TEXT), Lists.heaviest(others.T.tocsr(), _TEXTS_A_TERM)
+        terms = int(np.clip(_TERMS_IN_ALL // others.shape[0], *_TERMS_A_TEXT))
+        lists = _heaviest(rows, terms), _heaviest(others.T.tocsr(), _TEXTS_A_TERM)
         places, cosines = most_alike(*lists, others.shape[0], count, rows is others)
     else:
         places, cosines = np.empty((len(rows), count), np.int64), np.empty((len(rows), count))
@@ -75,6 +77,16 @@ def neighbours(rows: Any, others: Any, count: int) -> Matrix:
     )
     graph.eliminate_zeros()
     return graph
+
+
+def _heaviest(matrix: Matrix, most: int) -> Lists:
+    """Keep only so many entries of each row. That bounds the work, and loses the least."""
+    counts, is_kept = np.diff(matrix.indptr).astype(np.int64), np.ones(matrix.nnz, bool)
+    for row in np.flatnonzero(counts > most).tolist():
+        first, stop = matrix.indptr[row : row + 2]
+        is_kept[first + np.argsort(-matrix.data[first:stop], kind="stable")[most:]] = False
+    bounds = np.append(0, np.cumsum(np.minimum(counts, most)))
+    return Lists(bounds, matrix.indices[is_kept].astype(np.int64), matrix.data[is_kept])
 
 
 def _upright(axes: Floats) -> Floats:

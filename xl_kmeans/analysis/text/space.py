@@ -1,8 +1,10 @@
 """A table's texts as a Space, so that every method and sheet can work on them."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,18 +13,39 @@ from xl_kmeans.analysis.choosing.refits import quick_fit
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.measuring.space import Space, build_space
 from xl_kmeans.analysis.text.corpus import Corpus, Embedding
+from xl_kmeans.analysis.text.non_answers import NonAnswers
 from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.measures import column_given, require_stored, select_measures
-from xl_kmeans.tables.prose import joined_texts, prose_columns, prose_table
+from xl_kmeans.tables.prose import column_texts, prose_columns, prose_table
 from xl_kmeans.tables.table import Table, distinct_names
-from xl_kmeans.wording import counted, listed
+from xl_kmeans.wording import counted, listed, quoted
 
 _MOST_THEMES, _ROWS_FOR_THEMES, _STREAM = 30, 2_000, 62
+
+
+class Answers(NamedTuple):
+    """What each row says."""
+
+    texts: list[str]
+    """Its cells, joined, less those that say nothing."""
+    set_aside: list[str]
+    """Its first non-answer, if it has nothing else; or else an empty text."""
+
+    @classmethod
+    def of(cls, columns: list[list[str]], questions: list[NonAnswers]) -> "Answers":
+        empty = [each.among(cells) for each, cells in zip(questions, columns, strict=True)]
+        texts, set_aside = [], []
+        for row in zip(*columns, strict=True):
+            said = (cell for cell, its in zip(row, empty, strict=True) if cell and cell not in its)
+            texts.append("\n".join(said))
+            set_aside.append("" if texts[-1] else next(filter(None, row), ""))
+        return cls(texts, set_aside)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +53,9 @@ class Documents:
     table: Table
     """As the user gave it."""
     columns: list[int]
+    questions: list[NonAnswers]
+    """For each of the columns."""
+    answers: Answers
     corpus: Corpus
 
     @classmethod
@@ -45,7 +71,15 @@ class Documents:
         else:
             found = (column for name in settings.columns for column in table.find(name, "columns"))
             columns = list(dict.fromkeys(found))
-        return cls(table, columns, Corpus(_texts(table, columns), settings))
+        cells = _cells(table, columns)
+        questions = list(map(NonAnswers, cells))
+        answers = Answers.of(cells, questions)
+        if any(answers.set_aside) and not any(answers.texts):
+            raise InputError(
+                "There is nothing to cluster: the only answers are those that say nothing, such "
+                f"as {_commonest(answers.set_aside)}."
+            )
+        return cls(table, columns, questions, answers, Corpus(answers.texts, settings))
 
     @property
     def names(self) -> list[str]:
@@ -65,16 +99,15 @@ class Text:
     def new_rows(self, new_texts: Any) -> Table:
         """Their columns are matched by name, or else are found as any texts are."""
         table = prose_table([new_texts] if isinstance(new_texts, str) else new_texts)
-        columns = [at for at in map(table.named, self.documents.names) if at is not None]
-        if not (columns and table.has_header):
-            columns = (
-                list(range(len(table.names)))
-                if len(table.names) == 1
-                else prose_columns(table, set())
-            )
-        texts = _texts(table, columns)
-        vectors = self.embedding.of_new(texts)
-        return _with_vectors(table, vectors, texts, self.documents.table.names)
+        documents = self.documents
+        asked = zip(map(table.named, documents.names), documents.questions, strict=True)
+        questions = {column: question for column, question in asked if column is not None}
+        if not (questions and table.has_header):
+            columns = [0] if len(table.names) == 1 else prose_columns(table, set())
+            questions = dict(zip(columns, cycle(documents.questions)))
+        answers = Answers.of(_cells(table, list(questions)), list(questions.values()))
+        vectors = self.embedding.of_new(answers.texts)
+        return _with_vectors(table, vectors, answers, documents.table.names)
 
 
 def text_space(
@@ -85,7 +118,7 @@ def text_space(
     embedding = corpus.embedding(settings.dimensions or dimensions_for(k), settings.reduce)
     blank = np.full((1, embedding.vectors.shape[1]), np.nan)
     vectors = np.vstack([embedding.vectors, blank])[corpus.place_of_row]
-    extended = _with_vectors(table, vectors, corpus.texts, table.names)
+    extended = _with_vectors(table, vectors, documents.answers, table.names)
     if len(table.names) > 1 and settings.columns is None:
         extended.notes.insert(0, f"Read the text in {listed(documents.names)}.")
     extended.notes.extend(corpus.vocabulary.notes)
@@ -115,21 +148,22 @@ def dimensions_for(k: int | None) -> int:
     return 40 if k is None else int(np.clip(round(1.6 * k), 20, 150))
 
 
-def _texts(table: Table, columns: list[int]) -> list[str]:
+def _cells(table: Table, columns: list[int]) -> list[list[str]]:
     for column in columns:
         require_stored(table, column)
-    return joined_texts(table, columns)
+    return [column_texts(table, column) for column in columns]
 
 
-def _with_vectors(table: Table, vectors: Any, texts: list[str], beside: list[str]) -> Table:
+def _with_vectors(table: Table, vectors: Any, answers: Answers, beside: list[str]) -> Table:
     """With a further column for each dimension, whose names do not clash with those beside."""
     count, notes = vectors.shape[1], list(table.notes)
     wanted = [*beside, *(f"Text dimension {at + 1}" for at in range(count))]
     is_blank = np.isnan(vectors[:, 0])
-    is_empty = np.array([not text for text in texts], bool)
+    is_empty = np.array([not text for text in answers.texts], bool)
+    is_aside = np.array(list(map(bool, answers.set_aside)), bool)
     is_data = True if table.not_data is None else ~table.not_data
     remarks = (
-        (is_empty & is_data, "Left out {} with no text: row {}."),
+        (is_empty & ~is_aside & is_data, "Left out {} with no text: row {}."),
         (is_blank & ~is_empty, "Left out {} with no word to go by: row {}."),
         (
             ~is_blank & ~vectors.any(axis=1),
@@ -137,6 +171,11 @@ def _with_vectors(table: Table, vectors: Any, texts: list[str], beside: list[str
         ),
     )
     notes += [_about(table, rows, remark) for rows, remark in remarks if rows.any()]
+    if is_aside.any():
+        notes.append(
+            f"Set aside {counted(int(is_aside.sum()), 'non-answer')}, such as "
+            f"{_commonest(answers.set_aside)}: row {_row_numbers(table, is_aside)}."
+        )
     last = table.sheet_column(len(table.names) - 1)
     return replace(
         table,
@@ -152,6 +191,15 @@ def _with_vectors(table: Table, vectors: Any, texts: list[str], beside: list[str
 
 
 def _about(table: Table, marked: Mask, remark: str) -> str:
+    return remark.format(counted(int(marked.sum()), "row"), _row_numbers(table, marked))
+
+
+def _row_numbers(table: Table, marked: Mask) -> str:
     rows = np.flatnonzero(marked)
-    numbers = [str(table.row_number(row)) for row in rows[:12]]
-    return remark.format(counted(len(rows), "row"), listed(numbers, total=len(rows)))
+    return listed([str(table.row_number(row)) for row in rows[:12]], total=len(rows))
+
+
+def _commonest(answers: list[str]) -> str:
+    """List the three commonest, in quotes."""
+    uses = Counter(sorted(filter(None, answers)))
+    return listed([quoted(answer) for answer, _ in uses.most_common(3)])

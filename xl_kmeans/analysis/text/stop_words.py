@@ -74,19 +74,3 @@ _WORDS = {
 }
 
 STOP_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
-NEGATIONS = frozenset(
-    {
-        "no",
-        "not",
-        "never",
-        "nothing",
-        "non",
-        "pas",
-        "nicht",
-        "kein",
-        "keine",
-        "n\u00e3o",
-        "niet",
-        "geen",
-    }
-)

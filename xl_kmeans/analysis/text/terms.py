@@ -1,6 +1,7 @@
 """Counts the terms of texts. A term is a word's stem, and is shown in its commonest spelling."""
 
 import re
+from collections import Counter
 from itertools import chain
 from typing import Any
 
@@ -9,8 +10,10 @@ import Stemmer
 from scipy import sparse
 
 from xl_kmeans.analysis.text.boilerplate import Boilerplate
-from xl_kmeans.analysis.text.stop_words import NEGATIONS, STOP_WORDS
-from xl_kmeans.analysis.text.words import Tokens, bare, words_in
+from xl_kmeans.analysis.text.negation import NEGATED, NEGATIONS, negated
+from xl_kmeans.analysis.text.stop_words import STOP_WORDS
+from xl_kmeans.analysis.text.tokens import Tokens
+from xl_kmeans.analysis.text.words import bare, words_in
 from xl_kmeans.method_settings import LANGUAGES
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, listed, quoted
@@ -18,7 +21,13 @@ from xl_kmeans.wording import counted, listed, quoted
 Matrix = Any
 """Sparse, with a row for each text."""
 
-_SIGNS_OF_A_LANGUAGE, _FEW_WORDS, _FEWEST_FOR_A_THEME = 3, 2, 5
+_SIGNS_OF_A_LANGUAGE, _FEWEST_FOR_A_THEME = 3, 5
+# In a longer text, a negation is one detail among many.
+_WORDS_IN_A_COMMENT = 50
+# The word itself stays, for its topic, so its negation must outweigh it.
+_USES_OF_A_NEGATION = 4
+_ANY_STOP_WORD = frozenset[str]().union(*STOP_WORDS.values())
+_ANY_NEGATION = frozenset[str]().union(*NEGATIONS.values())
 _OTHER_ALPHABET = re.compile("[\u0370-\u0dff]")
 
 
@@ -33,11 +42,14 @@ class Vocabulary:
         phrases = [list(map(bare, words_in(each))) for each in stop_words]
         self._phrases = [each for each in phrases if len(each) > 1]
         self._boilerplate = Boilerplate() if drops_boilerplate else None
-        words, counts = self._word_counts(texts)
+        tokens = Tokens.of(texts)
+        self._words_kept = None if tokens.is_complete else tokens.words
+        tokens = self._without_passages(tokens)
+        words, counts = tokens.words, _word_counts(tokens, len(texts))
         self._is_auto = language == "auto"
         self._are_present: Any = None
         self._other_languages: dict[str, int] = {}
-        common = _common_in(words)
+        common = _listed_in(STOP_WORDS, words)
         self.language = _commonest_language(words, counts, common) if self._is_auto else language
         uses, is_foreign = counts.sum(axis=0), [bool(_OTHER_ALPHABET.match(word)) for word in words]
         self._is_unknown = (
@@ -53,14 +65,11 @@ class Vocabulary:
                 for at in np.flatnonzero(texts_in >= max(_FEWEST_FOR_A_THEME, 0.02 * len(texts)))
                 if LANGUAGES[at] != self.language
             }
-        counts, stems = self._without_stop_words(words, counts, common)
-        spellings: dict[str, str] = {}
-        ranked = sorted(zip((-counts.sum(axis=0)).tolist(), words, stems, strict=True))
-        for rarity, word, stem in ranked:
-            if rarity:
-                spellings.setdefault(stem, word)
+        counts, words, stems = self._terms_in(tokens, counts, common)
+        spellings = _spellings(counts, words, stems)
         self._places = {stem: at for at, stem in enumerate(sorted(spellings))}
         self.terms = [spellings[stem] for stem in self._places]
+        self._stems_by_place = list(self._places)
         self.counts = self._by_term(counts, stems)
 
     @property
@@ -86,9 +95,37 @@ class Vocabulary:
 
     def count(self, texts: list[str]) -> tuple[Matrix, Any]:
         """The known terms of other texts, and which of those texts have any word that counts."""
-        words, counts = self._word_counts(texts)
-        counts, stems = self._without_stop_words(words, counts, _common_in(words))
+        tokens = self._without_passages(Tokens.of(texts, self._words_kept))
+        common = _listed_in(STOP_WORDS, tokens.words)
+        counts, _, stems = self._terms_in(tokens, _word_counts(tokens, len(texts)), common)
         return self._by_term(counts, stems), np.diff(counts.indptr) > 0
+
+    def terms_of(self, words: list[str]) -> tuple[int, ...]:
+        """Return the places of the terms among some words, with -1 for a word that is unknown."""
+        common = STOP_WORDS.get(self.language, frozenset())
+        found = []
+        for word, stem in zip(words, self._stems(words), strict=True):
+            if stem in self._places:
+                if word not in common or word in _ANY_NEGATION:
+                    found.append(self._places[stem])
+            elif not (word in _ANY_STOP_WORD or word in _ANY_NEGATION or word.isdigit()):
+                found.append(-1)
+        return tuple(found)
+
+    def negation_of(self, term: int) -> int:
+        """Return the place of the term that negates another, or -1."""
+        return self._places.get(NEGATED + self._stems_by_place[term], -1) if term >= 0 else -1
+
+    def own_stop_words_in(self, words: list[str]) -> list[bool]:
+        """Tell which of some words in a row the user has asked to ignore."""
+        found = [False] * len(words)
+        if self._ignored:
+            found = [stem in self._ignored for stem in self._stems(words)]
+        for phrase in self._phrases:
+            for at in range(len(words)):
+                if words[at : at + len(phrase)] == phrase:
+                    found[at : at + len(phrase)] = [True] * len(phrase)
+        return found
 
     def without_own_stop_words(self, text: str) -> str:
         """For a sentence model, which needs the common words. A text with none is unchanged."""
@@ -101,14 +138,12 @@ class Vocabulary:
             text if len(kept) == len(tokens.places) else " ".join(tokens.words[at] for at in kept)
         )
 
-    def _word_counts(self, texts: list[str]) -> tuple[list[str], Matrix]:
-        tokens = Tokens.of(texts)
-        dropped = self._in_phrases(tokens) | (
-            self._boilerplate.find(tokens) if self._boilerplate else False
-        )
-        words, places, rows = tokens.without(dropped)
-        entries = np.ones(len(places)), (rows, places)
-        return words, sparse.csr_array(entries, shape=(len(texts), len(words)))
+    def _without_passages(self, tokens: Tokens) -> Tokens:
+        """Drop the user's phrases and any boilerplate."""
+        dropped = self._in_phrases(tokens)
+        if self._boilerplate:
+            dropped |= self._boilerplate.find(tokens)
+        return tokens.without(dropped)
 
     def _in_phrases(self, tokens: Tokens) -> Mask:
         """Which tokens are part of one of the user's phrases."""
@@ -128,27 +163,49 @@ class Vocabulary:
             found[starts[:, None] + np.arange(len(phrase))] = True
         return found
 
-    def _without_stop_words(
-        self, words: list[str], counts: Matrix, common: Any
-    ) -> tuple[Matrix, list[str]]:
-        """A text that is plainly in another language loses the common words of that one instead."""
-        stems = self._stems(words)
-        is_ignored = [stem in self._ignored or (stem.isdigit() and len(stem) < 3) for stem in stems]
-        rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        is_own = np.array(is_ignored, bool)[counts.indices]
-        is_stop = is_own.copy()
-        if self.language != "none":
-            is_stop |= common[counts.indices, self._languages(counts, common)[rows]]
-        # A short answer is often little but its negation.
-        is_negation = np.array([word in NEGATIONS for word in words], bool)[counts.indices]
-        is_stop &= ~(
-            is_negation
-            & (np.bincount(rows, ~is_stop, counts.shape[0]) <= _FEW_WORDS)[rows]
-            & ~is_own
+    def _terms_in(
+        self, tokens: Tokens, counts: Matrix, common: Any
+    ) -> tuple[Matrix, list[str], list[str]]:
+        """Take the stop words out of the counts, and add a column for each negated word.
+
+        Return them with each column's spelling and stem. A text that is plainly in another
+        language loses the common words of that one instead.
+        """
+        words, stems = tokens.words, self._stems(tokens.words)
+        is_ignored = np.array(
+            [stem in self._ignored or (stem.isdigit() and len(stem) < 3) for stem in stems], bool
         )
-        counts.data[is_stop] = 0
+        if self.language == "none":
+            counts.data[is_ignored[counts.indices]] = 0
+            counts.eliminate_zeros()
+            return counts, words, stems
+        languages, negations = self._languages(counts, common), _listed_in(NEGATIONS, words)
+        is_stop = common | is_ignored[:, None]
+        comments = tokens.without((counts.sum(axis=1) > _WORDS_IN_A_COMMENT)[tokens.rows])
+        entries = comments.places, languages[comments.rows]
+        is_negation = (negations & ~is_ignored[:, None])[entries]
+        found = negated(comments, is_negation, ~is_stop[entries] & ~is_negation)
+        counts = counts - _word_counts(comments.without(~is_negation), counts.shape[0])
+        counts.data[is_stop[counts.indices, np.repeat(languages, np.diff(counts.indptr))]] = 0
         counts.eliminate_zeros()
-        return counts, stems
+
+        columns: dict[tuple[str, str], int] = {}
+        places = []
+        for negation, target in zip(*(each.tolist() for each in found), strict=True):
+            spelling = " ".join(words[comments.places[at]] for at in sorted({negation, target}))
+            stem = stems[comments.places[target]]
+            column = spelling, stem if target == negation else NEGATED + stem
+            places.append(columns.setdefault(column, len(columns)))
+        if not columns:
+            return counts, words, stems
+        uses = np.where(found.targets == found.negations, 1.0, _USES_OF_A_NEGATION)
+        shape = counts.shape[0], len(columns)
+        added = sparse.csr_array((uses, (comments.rows[found.negations], places)), shape)
+        return (
+            sparse.hstack([counts, added], "csr"),
+            words + [spelling for spelling, _ in columns],
+            stems + [stem for _, stem in columns],
+        )
 
     def _languages(self, counts: Matrix, common: Any) -> Any:
         """Of each text. One sign is enough for a language that is plain in other texts."""
@@ -178,10 +235,32 @@ class Vocabulary:
         return merged
 
 
-def _common_in(words: list[str]) -> Any:
-    """(words, languages)"""
+def _spellings(counts: Matrix, words: list[str], stems: list[str]) -> dict[str, str]:
+    """Return the commonest spelling of each stem that is to be a term."""
+    texts_with: Counter[str] = Counter()
+    spread = np.bincount(counts.indices, minlength=len(words)).tolist()
+    for stem, texts in zip(stems, spread, strict=True):
+        texts_with[stem] += texts
+    spellings: dict[str, str] = {}
+    for rarity, word, stem in sorted(
+        zip((-counts.sum(axis=0)).tolist(), words, stems, strict=True)
+    ):
+        # Negating a word that only one text has would set that text apart from no other.
+        is_idle = stem.startswith(NEGATED) and texts_with[stem.removeprefix(NEGATED)] < 2
+        if rarity and not is_idle:
+            spellings.setdefault(stem, word)
+    return spellings
+
+
+def _word_counts(tokens: Tokens, texts: int) -> Matrix:
+    entries = np.ones(len(tokens.places)), (tokens.rows, tokens.places)
+    return sparse.csr_array(entries, shape=(texts, len(tokens.words)))
+
+
+def _listed_in(lists: dict[str, frozenset[str]], words: list[str]) -> Any:
+    """Tell whether each word is in the list of each language, as (words, languages)."""
     plain = list(map(bare, words))
-    found = chain.from_iterable(map(STOP_WORDS[name].__contains__, plain) for name in LANGUAGES)
+    found = chain.from_iterable(map(lists[name].__contains__, plain) for name in LANGUAGES)
     return np.fromiter(found, bool).reshape(len(LANGUAGES), len(words)).T
 
 

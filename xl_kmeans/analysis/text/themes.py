@@ -1,8 +1,8 @@
 """Clusters of texts in words: their telling terms, their typical texts, and more like this one."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
+from math import fsum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +10,25 @@ from scipy import sparse
 
 from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.text.corpus import Embedding
+from xl_kmeans.analysis.text.naming import Namer
 from xl_kmeans.analysis.understanding.profile import Profile
+from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
-from xl_kmeans.wording import first_words, shortened
+from xl_kmeans.wording import first_words
 
-_MOST_TERMS, _TERMS_IN_NAME, _CLEAR_LEAD = 10, 3, 0.3
-_TEXTS_SEEN = 100
+_MOST_TERMS, _CLEAR_LEAD = 10, 0.3
+# So that a theme whose terms are all common elsewhere still has a name.
+_LEAST_LEAD = 0.02
+
+
+class _TermWeights(NamedTuple):
+    """The terms of one cluster."""
+
+    terms: Integers
+    own: Floats
+    """The mean weight (TF-IDF) of each in the cluster."""
+    lead: Floats
+    """How far that is above its mean elsewhere."""
 
 
 class Likeness(NamedTuple):
@@ -33,28 +46,26 @@ class Themes(Profile):
     @cached_property
     def terms(self) -> list[list[str]]:
         """For each cluster, those with the most weight (TF-IDF) there beyond that elsewhere."""
-        fit, corpus = self._fit, self._corpus
-        rows = np.flatnonzero(fit.labels)
-        entries = fit.row_weights[rows], (fit.labels[rows] - 1, corpus.place_of_row[rows])
-        members = sparse.csr_array(entries, (fit.k, corpus.weighted.shape[0]))
-        sums, mass = members @ corpus.weighted, members.sum(axis=1)
-        everywhere, found = sums.sum(axis=0), []
-        for cluster in range(fit.k):
-            part = slice(*sums.indptr[cluster : cluster + 2])
-            terms, own = sums.indices[part], sums.data[part]
-            rest = (everywhere[terms] - own) / max(mass.sum() - mass[cluster], 1e-12 * mass.sum())
-            own = own / (mass[cluster] or 1)
-            lead = (own - rest * (mass.sum() > mass[cluster])).round(9)
-            lead[lead < _CLEAR_LEAD * own] = 0
-            best = np.lexsort((terms, -lead))[:_MOST_TERMS]
-            found.append([corpus.vocabulary.terms[at] for at in terms[best[lead[best] > 0]]])
+        vocabulary, found = self._corpus.vocabulary, []
+        for terms, own, lead in self._term_weights:
+            is_clear = (lead >= _CLEAR_LEAD * own) & (lead > 0)
+            ranked = terms[is_clear][np.lexsort((terms[is_clear], -lead[is_clear]))]
+            best = ranked[: 2 * _MOST_TERMS].tolist()
+            # After "not good", "good" would only mislead.
+            shown = [t for at, t in enumerate(best) if vocabulary.negation_of(t) not in best[:at]]
+            found.append([vocabulary.terms[term] for term in shown[:_MOST_TERMS]])
         return found
 
     @cached_property
     def names(self) -> list[str]:
-        names = [self._name(at) if size else "No texts" for at, size in enumerate(self._fit.sizes)]
+        namer, names = Namer(self._corpus.vocabulary), []
+        for at, (terms, own, lead) in enumerate(self._term_weights):
+            weights = np.maximum(lead, _LEAST_LEAD * own).round(9)
+            telling = dict(zip(terms.tolist(), weights.tolist(), strict=True))
+            texts = self._weighted_texts(at + 1)
+            names.append(namer.name(texts, telling) if texts else "No texts")
         uses = Counter(names)
-        return [name + f" ({at})" * (uses[name] > 1) for at, name in enumerate(names, 1)]
+        return [f"{name} ({at})" if uses[name] > 1 else name for at, name in enumerate(names, 1)]
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -110,12 +121,32 @@ class Themes(Profile):
             Likeness(int(rows[at]), float(cosines[at]), self.text(rows[at], 255)) for at in best
         ]
 
-    def _name(self, cluster: int) -> str:
-        terms = [term for term in self.terms[cluster] if not term.isdigit()] or self.terms[cluster]
-        texts = [self._corpus.texts[row][:1_000] for row in self.typical(cluster + 1, _TEXTS_SEEN)]
-        seen = " ".join(texts)
-        name = ", ".join(shortened(_as_written(term, seen), 24) for term in terms[:_TERMS_IN_NAME])
-        return name[0].upper() + name[1:] if name else "Miscellaneous"
+    @cached_property
+    def _term_weights(self) -> list[_TermWeights]:
+        fit, corpus = self._fit, self._corpus
+        rows = np.flatnonzero(fit.labels)
+        entries = fit.row_weights[rows], (fit.labels[rows] - 1, corpus.place_of_row[rows])
+        members = sparse.csr_array(entries, (fit.k, corpus.weighted.shape[0]))
+        sums, mass = members @ corpus.weighted, members.sum(axis=1)
+        everywhere, found = sums.sum(axis=0), []
+        for cluster in range(fit.k):
+            part = slice(*sums.indptr[cluster : cluster + 2])
+            terms, own = sums.indices[part], sums.data[part]
+            others = mass.sum() - mass[cluster]
+            elsewhere = 0.0
+            if others > 0:
+                elsewhere = (everywhere[terms] - own) / max(others, 1e-12 * mass.sum())
+            own = own / (mass[cluster] or 1)
+            found.append(_TermWeights(terms, own, (own - elsewhere).round(9)))
+        return found
+
+    def _weighted_texts(self, cluster: int) -> dict[str, float]:
+        """Return the weight of each different text in a cluster."""
+        fit, weights = self._fit, defaultdict(list)
+        rows = np.flatnonzero((fit.labels == cluster) & (fit.row_weights > 0))
+        for row, weight in zip(rows.tolist(), fit.row_weights[rows].tolist(), strict=True):
+            weights[self._corpus.texts[row]].append(weight)
+        return {text: fsum(each) for text, each in weights.items()}
 
     @property
     def columns(self) -> dict[str, list[Any]]:
@@ -123,19 +154,3 @@ class Themes(Profile):
         return {
             "Terms" if name == "What sets it apart" else name: each for name, each in found.items()
         }
-
-
-def _as_written(term: str, texts: str) -> str:
-    """With its capitals if it is mostly spelt like SQL or IoT. A lone letter is a name, as R is."""
-    found = re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", texts, re.I) or [term]
-    usual = max(sorted(found), key=found.count)
-    is_special = usual[1:] != usual[1:].lower() and not texts.isupper()
-    return (
-        "IT"
-        if term == "i.t."
-        else term.upper()
-        if len(term.rstrip("+#")) == 1
-        else usual
-        if is_special
-        else term
-    )

@@ -1,97 +1,90 @@
-"""Cuts texts into words, in any script."""
+"""Cuts a text into words, in any script."""
 
 import html
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, count
-from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from xl_kmeans.tables.cells import Mask, Positions
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""The scripts that put no spaces between words."""
+PAUSE = ","
+"""Stands among words wherever a clause ends."""
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
+_UNSPACED_LETTER = regex.compile(rf"[{UNSPACED}]")
+_MARK = regex.compile(r"[\p{M}\u0e33\u0eb3]")
+_LETTER = regex.compile(r"\X")
 # C++ and C# keep their signs, but "salt+pepper" is two words.
 _WORD = regex.compile(
-    rf"[{_UNSPACED}]+|(?!\p{{M}})[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+(?:(?:\+\+|#)(?![\p{{L}}\p{{N}}]))?"
-    r"|(?![\xa9\xae\u2122])\p{Extended_Pictographic}",
+    rf"[{UNSPACED}]+|(?!\p{{M}})[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+(?:(?:\+\+|#)(?![\p{{L}}\p{{N}}]))?"
+    r"|(?![\xa9\xae\u2122])\p{Extended_Pictographic}|,",
     regex.V1,
 )
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>", re.I)
 _NOT_PROSE = re.compile(
     r"(?:https?://|www\.).+|(?<![\w.+-])[\w.+-]+@[\w.-]+|(?<=\w)['\u2019][dm]\b"
 )
+_SIGN_OF_NOT_PROSE = re.compile(r"://|www\.|[@'\u2019]")
+_CONTRACTED_NOT = re.compile(r"(?:\b(?:ca|wo|sha|ai))?n['\u2019]t\b")
+_CONTRACTED_NE = re.compile(r"^n['\u2019](?=\w)")
+_CLAUSE_ENDS = (*",.;:!?)-\u2013\u2014", '."')
 # In other scripts, a mark makes another letter.
 _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}]\p{Mn}*)\p{Mn}")
 
 
-class Tokens(NamedTuple):
-    """Every word of some texts, in order."""
-
-    words: list[str]
-    """The distinct ones, in lower case."""
-    places: Positions
-    """Of each token among the words."""
-    rows: Positions
-    """Whose each token is."""
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Tokens":
-        """Texts are only cut at spaces. Each distinct piece is then taken apart once."""
-        pieces: dict[str, int] = defaultdict(count().__next__)
-        cut = [
-            np.fromiter(map(pieces.__getitem__, each), np.int32, len(each))
-            for each in map(_pieces, texts)
-        ]
-        words: dict[str, int] = defaultdict(count().__next__)
-        parts = list(map(_words_of, pieces))
-        inner = np.fromiter(map(words.__getitem__, chain.from_iterable(parts)), np.int32)
-        sizes = np.fromiter(map(len, parts), np.intp)
-        every = np.concatenate([*cut, np.zeros(0, np.int32)])
-        lengths = sizes[every]
-        shifts = np.repeat(np.cumsum(sizes)[every] - np.cumsum(lengths), lengths)
-        rows = np.repeat(np.arange(len(cut), dtype=np.int32), np.fromiter(map(len, cut), np.intp))
-        return cls(list(words), inner[np.arange(len(shifts)) + shifts], np.repeat(rows, lengths))
-
-    def without(self, dropped: Mask) -> "Tokens":
-        return Tokens(self.words, self.places[~dropped], self.rows[~dropped])
-
-
 def words_in(text: str) -> list[str]:
-    return [word for piece in _pieces(text) for word in _words_of(piece)]
+    """Return the words of a text, in lower case."""
+    found = (word for piece in pieces_of(text) for word in words_of(piece) if word != PAUSE)
+    return [part for word in found for part in _pairs(word)]
 
 
-def _pieces(text: str) -> list[str]:
+def without_markup(text: str) -> str:
     text = _TAG.sub(" ", text) if "<" in text else text
-    return (html.unescape(text) if "&" in text else text).split()
+    return html.unescape(text) if "&" in text else text
 
 
-def _words_of(piece: str) -> list[str]:
-    """Web and email addresses are passed over."""
+def pieces_of(text: str) -> list[str]:
+    """Cut a text at its spaces. The end of a line ends a clause."""
+    return without_markup(text).replace("\n", f" {PAUSE} ").split()
+
+
+def words_of(piece: str) -> list[str]:
+    """Return the words, pauses and runs of an unspaced script in a piece. Addresses have none."""
     bare_piece = piece.strip(',.;:!?()"\u201c\u201d')
     if bare_piece.isascii() and bare_piece.isalnum():
-        return ["i.t." if bare_piece == "IT" else bare_piece.lower()]  # not the stop word
-    piece = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", piece).lower())
-    words: list[str] = _WORD.findall(piece)
-    return words if piece.isascii() else [part for word in words for part in _pairs(word)]
+        words = ["i.t." if bare_piece == "IT" else bare_piece.lower()]  # not the stop word
+    else:
+        plain = unicodedata.normalize("NFKC", piece).lower()
+        if _SIGN_OF_NOT_PROSE.search(plain):
+            plain = _NOT_PROSE.sub(" ", plain)
+            plain = _CONTRACTED_NE.sub("ne ", _CONTRACTED_NOT.sub(" not", plain))
+        words = _WORD.findall(plain)
+    if piece.endswith(_CLAUSE_ENDS):
+        words.append(PAUSE)
+    return words
 
 
-def _pairs(word: str) -> Iterable[str]:
-    """With no spaces to go by, each two characters in a row stand for a word."""
-    if word.isascii() or not _UNSPACED_RUN.match(word):
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_UNSPACED_LETTER.match(word))
+
+
+def letters_of(run: str) -> str | list[str]:
+    """Return the letters of a run, each with its marks."""
+    return list(_LETTER.findall(run)) if _MARK.search(run) else run
+
+
+def _pairs(word: str) -> list[str]:
+    """With no spaces to go by, each two letters in a row stand for a word."""
+    if not is_unspaced(word):
         return [word]
-    letters = regex.findall(r"\X", word)
+    letters = letters_of(word)
     return ["".join(letters[at : at + 2]) for at in range(max(1, len(letters) - 1))]
 
 
 @lru_cache(maxsize=2**16)
 def bare(word: str) -> str:
-    """So that "café" and "cafe" are one word."""
+    """Drop case and accents, so that "café" and "cafe" are one word."""
     if word.isascii():
         return word
     return unicodedata.normalize(
