@@ -15,7 +15,7 @@ from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce
 from xl_kmeans.tables.cells import Mask, Positions
 
-MOST_TEXTS, MOST_CHARACTERS = 250_000, 100_000_000
+MOST_TEXTS, MOST_CHARACTERS = 250_000, 80_000_000
 """With the limits on words in tokens.py, these keep a run under 4 GB in any script."""
 
 _MOST_NEIGHBOURS, _TEXTS_A_NEIGHBOUR, _PULL_OF_EACH = 20, 15, 0.2
