@@ -28,7 +28,8 @@ def test_hidden_rows_are_included_and_counted(tmp_path, calc, suffix):
     fit = xk.kmeans(xk.read_table(path), 3)
     assert fit.labels.tolist() == customer_labels()
     assert "Included 3 hidden or filtered rows." in fit.notes
-    assert "Included 1 hidden or filtered row." in xk.read_table(path, range="A6:D20").notes
+    part = xk.read_table(path, range="A6:D20")
+    assert "Included 1 hidden or filtered row." in xk.kmeans(part, 3).notes
 
 
 def test_each_copied_cell_keeps_its_number_format(tmp_path):

@@ -50,6 +50,13 @@ class Projection:
         return self.fit.space.scaling.owners(len(self.fit.columns))
 
     @property
+    def shows_durations(self) -> tuple[bool, bool]:
+        """Tell of each axis whether it is a column of durations."""
+        drawn = self._drawn if self.is_direct else []
+        across, up, *_ = *map(self.fit.space.holds_durations, drawn), False, False
+        return across, up
+
+    @property
     def titles(self) -> tuple[str, str]:
         if self.is_direct:
             names = [self.fit.columns[at] for at in self._drawn]

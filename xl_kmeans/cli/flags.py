@@ -21,7 +21,10 @@ def text(hint: str, description: str, *flags: str) -> Any:
 
 
 File = Annotated[
-    Path, typer.Argument(help="An .xlsx, .xlsm, .xlsb, .xls, .ods, .csv, .html or .xml file.", readable=False)
+    Path,
+    typer.Argument(
+        help="An .xlsx, .xlsm, .xlsb, .xls, .ods, .csv, .html or .xml file.", readable=False
+    ),
 ]
 Output = Annotated[
     Path | None,

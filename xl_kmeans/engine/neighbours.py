@@ -1,6 +1,6 @@
 """For each of some sparse rows, the few among others with which it has the largest dot product."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,17 +17,6 @@ class Lists(NamedTuple):
     bounds: Places
     places: Places
     values: Floats
-
-    @classmethod
-    def heaviest(cls, matrix: Any, most: int) -> "Lists":
-        """Only so many entries of each row. That bounds the work, and loses the least."""
-        counts = np.diff(matrix.indptr).astype(np.int64)
-        kept: Any = slice(None)
-        if counts.max(initial=0) > most:
-            order = np.lexsort((-matrix.data, np.repeat(np.arange(len(counts)), counts)))
-            kept = order[np.arange(len(order)) - np.repeat(matrix.indptr[:-1], counts) < most]
-        bounds = np.append(0, np.cumsum(np.minimum(counts, most)))
-        return cls(bounds, matrix.indices[kept].astype(np.int64), matrix.data[kept])
 
 
 def most_alike(

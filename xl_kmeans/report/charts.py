@@ -35,7 +35,7 @@ from openpyxl.drawing.text import (
 )
 
 from xl_kmeans.draft import Page, cut_to_length
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.formats import TIME, rounded_format
 from xl_kmeans.report.page_breaks import keep_charts_whole
 from xl_kmeans.report.theme import FAINT, GREY, INK, NAVY, WHITE
 from xl_kmeans.tables.addresses import Area, on_sheet
@@ -68,6 +68,8 @@ class Axis(NamedTuple):
     is_share: bool = False
     """It runs from exactly 0 to 1."""
     in_percent: bool = False
+    is_duration: bool = False
+    """Its values are days, which are shown as hours and minutes."""
 
 
 class _Chart:
@@ -246,6 +248,10 @@ def _title(text: str, lettering: CharacterProperties, upright: bool = False) -> 
 
 def _set_up_axis(drawn: Any, axis: Axis, side: str) -> None:
     low, high, step = (0, 1, 0.2) if axis.is_share else _round_limits(axis.values, axis.whole_steps)
+    is_duration = axis.is_duration and low >= 0
+    if is_duration:
+        per_day = next((n for n in (24, 1_440) if n * step >= 1), 86_400)  # round hours or minutes
+        low, high, step = (each / per_day for each in _round_limits(axis.values * per_day, True))
     if axis.is_fixed:
         drawn.scaling.min, drawn.scaling.max, drawn.majorUnit = low, high, step
     drawn.scaling.orientation = "minMax"
@@ -256,7 +262,10 @@ def _set_up_axis(drawn: Any, axis: Axis, side: str) -> None:
         return
     drawn.title = _title(axis.title, _lettering(10, INK), upright=side == "l")
     code = rounded_format(np.array([step * 100**axis.in_percent]), digits=1).code
-    code += "%" * axis.in_percent
+    if axis.in_percent:
+        code += "%"
+    elif is_duration:
+        code = TIME
     drawn.numFmt = NumFmt(code if max(-low, high) < 1e12 or step < 1e6 else "0.0#E+00", False)
     drawn.txPr = _text_properties(_lettering(9, GREY))
     drawn.spPr = GraphicalProperties(ln=_line(FAINT))

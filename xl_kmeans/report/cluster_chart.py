@@ -41,7 +41,9 @@ def cluster_chart(
     """extent holds every place that the chart may come to show."""
     x_title, y_title = projection.titles
     heights = np.array([-0.9, 0.9]) if projection.is_strip else extent[:, 1]
-    chart = Scatter(page, area, title, Axis(x_title, extent[:, 0]), Axis(y_title, heights))
+    x_is_duration, y_is_duration = projection.shows_durations
+    x = Axis(x_title, extent[:, 0], is_duration=x_is_duration)
+    chart = Scatter(page, area, title, x, Axis(y_title, heights, is_duration=y_is_duration))
     k, rows = projection.fit.k, int(projection.fit.sizes.sum())
     is_map = isinstance(projection.fit, MapClustering)
     noun = "Unit" if is_map else "Theme" if projection.fit.space.text else "Cluster"

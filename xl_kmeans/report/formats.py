@@ -37,7 +37,7 @@ class Format(NamedTuple):
         if "E" in self.code:
             return f"{cell:.3E}"
         decimals = self.code.partition(".")[2].count("0")
-        return f"{cell:,.{decimals}{'%' if '%' in self.code else 'f'}}"
+        return f"{cell:z,.{decimals}{'%' if '%' in self.code else 'f'}}"
 
 
 def duration_format(days: Floats) -> Format:

@@ -85,6 +85,10 @@ class Grid:
         return self._with(lambda array: array[:end])
 
     @property
+    def hidden_columns(self) -> Mask:
+        return np.isin(self.left + np.arange(self.kinds.shape[1]), self.looks.hidden_columns)
+
+    @property
     def _arrays(self) -> tuple[Any, ...]:
         return self.cells, self.kinds, self.numbers, self.spellings
 

@@ -53,8 +53,9 @@ class Layout:
         return grid.kinds[self.rows.start : self.rows.stop, self.columns]
 
     def size(self, grid: Grid) -> int:
-        """How many numbers it holds."""
-        return int(is_figure(self.kinds(grid)).sum())
+        """How many numbers it holds in view."""
+        is_shown = ~grid.hidden_columns[self.columns]
+        return int((is_figure(self.kinds(grid)) & is_shown).sum())
 
     def with_header(self, has_header: bool) -> "Layout":
         """The same cells, given the user's word on whether their first row is a header."""

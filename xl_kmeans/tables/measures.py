@@ -16,7 +16,7 @@ from xl_kmeans.tables.categories import categories_of, category_codes, is_catego
 from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
 from xl_kmeans.tables.flags import number_and_flag
 from xl_kmeans.tables.roles import Role, column_roles
-from xl_kmeans.tables.table import Table
+from xl_kmeans.tables.table import Table, tidy_name
 from xl_kmeans.tables.text_dates import day_numbers
 from xl_kmeans.wording import counted, listed, quoted
 
@@ -327,7 +327,9 @@ def name_cells(table: Table, columns: list[int], cells: Mask) -> str:
     by_content: dict[str, list[str]] = {}
     for row, at in np.argwhere(cells)[:_CELLS_NAMED]:
         kind, cell = table.kinds(columns[at])[row], table.cell(row, columns[at])
-        content = {Kind.BLANK: "blank", Kind.ERROR: f"the error {cell}"}.get(kind, quoted(cell))
+        content = {Kind.BLANK: "blank", Kind.ERROR: f"the error {cell}"}.get(
+            kind, quoted(tidy_name(cell))
+        )
         by_content.setdefault(content, []).append(table.place(row, columns[at]))
     named = [
         f"{listed(places, _CELLS_NAMED)} ({content})" for content, places in by_content.items()

@@ -136,7 +136,8 @@ def text_amounts(grid: Grid) -> Positions:
     found = every * np.fromiter(amounts, np.intp)
     for row in np.flatnonzero(grid.kinds.any(axis=1))[: _MOST_TITLES + 1]:
         found[list(result_columns(list(map(str, grid.cells[row]))))] = 0
-    return found
+    # A hidden column is the last resort, for the user who names it.
+    return np.where(grid.hidden_columns, np.minimum(found, 1), found)
 
 
 def prose_columns(table: Table, taken: set[int]) -> list[int]:

@@ -54,7 +54,10 @@ def write_model(page: Page, model: Model) -> None:
         fit_height(page, 4 + number, [(model.names[number - 1], widths[1])], typed)
     theme.paragraph(page, Area(row, LEFT, row, LEFT + 8), _HOW_TO_READ, theme.ASIDE)
     header, *lines = sections.lines
-    row = _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("General")] * (last - 2)]) - 1
+    row = (
+        _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("General")] * (last - 2)])
+        - 1
+    )
     for line in lines:
         figures = theme.figures(_format_for(line[len(LINES) :]))
         texts = [(each or "", width) for each, width in zip(line, widths, strict=False)]
