@@ -133,3 +133,47 @@ def test_the_most_that_could_be_scored_is_no_student(label):
 def test_a_total_of_something_else_is_not_taken_for_the_marks():
     marks = {"Final mark": [50, 60, 70], "Total absences": [9, 2, 1]}
     assert xk.grade(marks, "AB").column == "Final mark"
+
+
+SCORES = [58, 63, 9, 53, 47, 72, 67, 69, 63, 56, 81, 50]
+FACTS = {"Roll": range(101, 113), "Pupil": list("abcdefghijkl"), "Age": [17, 19, 18] * 4}
+
+
+@pytest.mark.parametrize("header", ["Marks", "Maths", "Total score"])
+@pytest.mark.parametrize("spelling", ["{}", "{:02}", "{}/100", "{:.2f} / 100", "{},0 out of 100"])
+def test_the_marks_are_graded_however_they_are_typed(header, spelling):
+    grading = xk.grade(FACTS | {header: [spelling.format(mark) for mark in SCORES]})
+    assert (grading.column, grading.marks.tolist()) == (header, SCORES)
+    assert f'marks in "{header}"' in grading.finding
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({}, "no column of marks"),
+        ({"Mark": ["B+", "A"] * 6}, '"Mark" holds words'),
+        ({"Mark": ["B+", "A"] * 6, "Shoe": SCORES}, "Name one"),
+        ({"Mark": ["5/10", "7/20"] * 6}, "out of 10, but .* out of 20"),
+    ],
+)
+def test_nothing_else_is_graded_in_their_place(more, message):
+    with pytest.raises(xk.InputError, match=message):
+        xk.grade(FACTS | more)
+
+
+@pytest.mark.parametrize(
+    ("header", "slip"), [("Mark", 690), ("Mark", 6969), ("Mark", -690), ("Mark /100", 109)]
+)
+def test_an_impossible_mark_is_named_and_moves_nothing(header, slip):
+    grading = xk.grade({header: [*SCORES, slip]})
+    assert grading.grades == [*xk.grade(SCORES).grades, ""]
+    assert f'row 13 of "{header}" ("{slip}")' in grading.notes[0]
+
+
+def test_ordinary_classes_keep_every_mark():
+    random = np.random.default_rng(0)
+    for _ in range(1_000):
+        most, size = random.choice([10, 20, 50, 100]), random.integers(5, 60)
+        marks = (most * random.beta(random.uniform(4, 8), random.uniform(2, 5), size)).round()
+        marks[0] = random.choice([0, most, marks[0]])
+        assert all(xk.grade(marks, 2).grades)

@@ -27,10 +27,10 @@ def test_silhouettes_and_distances_agree_with_scikit_learn(metric, given):
         silhouette_samples(values, fit.labels, metric=metric), abs=1e-8
     )
     assert fit.silhouette.overall == pytest.approx(fit.silhouettes.mean())
-    apart = pairwise_distances(values, fit.centres, metric=metric)
+    apart = pairwise_distances(values, fit.model.centres, metric=metric)
     apart[np.arange(300), fit.labels - 1] = np.inf
     assert apart[np.arange(300), fit.next_nearest - 1] == pytest.approx(apart.min(axis=1))
-    expected = pairwise_distances(fit.centres, metric=metric)
+    expected = pairwise_distances(fit.model.centres, metric=metric)
     assert fit.centre_distances == pytest.approx(expected, abs=1e-7)
 
 

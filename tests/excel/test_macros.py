@@ -70,7 +70,7 @@ def test_the_choose_k_button_and_auto(opened):
 def test_the_grade_button(opened):
     book = opened()
     assert "Which grades" in pressed("ask", "grade")
-    assert "Name one in the columns setting" in pressed("grade", "ABC")
+    assert "Name one in the columns setting" in pressed("grade", "ABC; columns=C:D")
     assert pressed("grade", "Old, Middle, Young; columns=Age") == "+"
     assert names(book)[1:] == ["Grade cut-offs", "Graded rows"]
     assert book.sheets["Graded rows"].range("E2").raw_value == "Young"

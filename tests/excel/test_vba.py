@@ -110,7 +110,7 @@ def test_currency_is_exact_and_errors_stay_errors(excel, server):
 
 
 def test_times_arrive_as_times_and_keep_their_length(excel, server):
-    assert "(dates)" in excel.evaluate('KMEANS_NOTES(Range("G1:G4"), 2)')
+    assert "on Took" in excel.evaluate('KMEANS_NOTES(Range("G1:G4"), 2)')
     excel.evaluate('KMEANS_CENTROIDS(Range("G1:G4"), 2, , , "columns=G")')
     assert server.result == [["Took"], [0.25], [1.625]]
 

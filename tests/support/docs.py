@@ -17,7 +17,7 @@ def generated_pages():
     """Each page that has generated tables, and what it should say."""
     arguments = {each.name: each.help for f in FUNCTIONS.values() for each in f.parameters}
     tables = {
-        "settings.md": {"Setting": map(_setting, fields(Settings))},
+        "settings.md": {"Setting": map(_setting, Settings.declared())},
         "fuzzy.md": {"Setting": _own_settings(FuzzySettings, Settings)},
         "maps.md": {"Setting": _own_settings(MapSettings, Settings)},
         "text.md": {"Setting": _own_settings(TextSettings, FuzzySettings, MapSettings)},

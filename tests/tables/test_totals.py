@@ -6,6 +6,7 @@ import pytest
 
 import xl_kmeans as xk
 from tests.tables.test_every_interface import through_each
+from xl_kmeans.excel import udfs
 
 HEADER = ["Name", "Sales", "Cost"]
 NUMBERS = np.random.default_rng(4).integers(100, 900, (12, 2))
@@ -109,3 +110,71 @@ def test_rows_added_under_a_total_are_data():
 def test_numbers_above_the_header_are_not_data(tmp_path, above):
     expected = xk.kmeans(NUMBERS, 3).labels.tolist()
     assert through_each([above, HEADER, *ROWS], tmp_path, columns="Sales, Cost") == [expected] * 3
+
+
+def kept(rows, header=HEADER):
+    fit = xk.kmeans([header, *rows], 2)
+    return int(fit.sizes.sum()), [note for note in fit.notes if note.startswith("Kept")]
+
+
+def test_rows_under_the_total_stay_and_are_named():
+    count, [note] = kept([*ROWS, of("Total"), of("Budget", times=1.1)])
+    assert (count, note[:12]) == (13, "Kept row 15 ")
+
+
+@pytest.mark.parametrize("place", [0, 12])
+@pytest.mark.parametrize("name", ["Total", "Average", "Max", "SD", "All"])
+def test_a_bare_word_at_an_end_is_a_name_if_its_numbers_are_ordinary(name, place):
+    assert kept([*ROWS[:place], [name, 950, 410], *ROWS[place:]])[0] == 13
+
+
+def test_a_remark_or_a_category_is_no_label():
+    marks = [["Ann", 100, "Full marks"], ["Bo", 40, "Poor"], ["Cy", 80, "Good"], ["Di", 30, "Poor"]]
+    marks += [["Ed", 70, "Good"], ["Flo", 64, "Average"]]
+    assert kept(marks, ["Name", "Mark", "Remark"]) == (6, [])
+    kinds = ["Partial"] * 8 + ["Subtotal", "Total"] * 2
+    assert kept([[kind, *row[1:]] for kind, row in zip(kinds, ROWS, strict=True)]) == (12, [])
+
+
+def test_a_pattern_that_repeats_is_no_set_of_groups():
+    assert xk.kmeans([1, 2, 3] * 40, 3).labels.all()
+
+
+@pytest.mark.parametrize("label", ["Total", None])
+def test_a_rate_need_not_add_up(label):
+    rows = [[*row, row[2] / row[1]] for row in [*ROWS, of(label)]]
+    assert kept(rows, [*HEADER, "Cost share"]) == (12, [])
+
+
+def test_subtotals_with_a_rate_go_though_one_is_out_of_date():
+    rows = grouped(ROWS, [[f"{area} Total" for area in "NESW"]])
+    rows[3][1] += 70
+    count, [note] = kept([[*row, row[2] / row[1]] for row in rows], [*HEADER, "Cost share"])
+    assert (count, note[:11]) == (13, "Kept row 5 ")
+
+
+def test_one_measure_that_disagrees_keeps_a_row():
+    count, [note] = kept([*ROWS, ["Big shop", of("")[1], 333]])
+    assert (count, note[:12]) == (13, "Kept row 14 ")
+
+
+def test_an_array_and_a_frame_of_bare_numbers_lose_their_sum():
+    numbers = np.vstack([NUMBERS, NUMBERS.sum(axis=0)])
+    for data in (numbers, pd.DataFrame(numbers), numbers.tolist()):
+        assert xk.kmeans(data, 3).labels.tolist() == [*xk.kmeans(NUMBERS, 3).labels, 0]
+
+
+def test_totals_keep_makes_every_row_data(tmp_path):
+    rows = [HEADER, *ROWS, of("Total")]
+    assert [len(labels) for labels in through_each(rows, tmp_path, totals="keep")] == [13] * 3
+    frame, path = pd.DataFrame(rows[1:], columns=HEADER), tmp_path / "a.xlsx"
+    fit = xk.kmeans(frame, 3, totals="keep")
+    assert fit.labels.all() and fit.predict(frame).all()
+    assert not any("total" in note for note in fit.notes)
+    assert xk.score(frame, fit.model).labels[-1] == 0
+    assert xk.score(frame, fit.model, totals="keep").labels.all()
+    assert len(xk.predict_workbook(path, fit, totals="keep").labels) == 13
+    assert all(xk.grade(frame, columns="Sales", outliers="A+", totals="keep").grades)
+    model = udfs.KMEANS_MODEL(rows, 3)
+    assert udfs.KMEANS_SCORE(rows, model)[-1][0] == ""
+    assert udfs.KMEANS_SCORE(rows, model, "totals=keep")[-1][0] in (1, 2, 3)

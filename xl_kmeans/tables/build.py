@@ -17,7 +17,7 @@ from xl_kmeans.tables.durations import read_durations
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import joined_names, number_columns
 from xl_kmeans.tables.layout import Layout, doubts_about_header, whole_grid
-from xl_kmeans.tables.scope import without_totals
+from xl_kmeans.tables.scope import note_on_hidden_rows, without_totals
 from xl_kmeans.tables.spelling import Spelling
 from xl_kmeans.tables.table import Mixed, Table, distinct_names, lettered_names, tidy_name
 from xl_kmeans.tables.totals.search import Totals, may_end_in_total, total_rows
@@ -70,7 +70,8 @@ def sheet_table(
         layout = layout.with_header(header)
     table = table_from_grid(grid, layout, keep_places, decimal)
     doubts = [] if layout.is_declared else doubts_about_header(grid, layout)
-    return replace(table, has_addresses=True, takes_decimal=True, notes=[*table.notes, *doubts])
+    notes = [*table.notes, *note_on_hidden_rows(table), *doubts]
+    return replace(table, has_addresses=True, takes_decimal=True, notes=notes)
 
 
 def table_from_grid(

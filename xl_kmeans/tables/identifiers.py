@@ -63,7 +63,7 @@ _CLAIMS = {
     # "Count of Order ID" and "Units per SKU" are about codes, but are amounts.
     rf"(?:{_NUMBER}|n|count|distinct|unique|total|sum|average|avg|mean|median|min|max) .+"
     r"|.* (?:per|by) .*": Claim.MEASURE,
-    r".* (?:in|of|from|for|to) (?:id|zip)|(?:id|code) of .*": Claim.LIKELY_CODE,
+    r".* to (?:id|zip)|(?:id|code) of .*": Claim.LIKELY_CODE,
     r".* (?:in|of|from|for|to) (?!.* id$).*": Claim.MEASURE,
     rf"(?:.* )?(?:{_CODES}|{_CATEGORIES}|(?:{_THINGS}|{_CODES}) ?(?:{_CODES}|{_NUMBER})|\w+nummer)"
     r"|customer|client|account|invoice|employee|student|patient|member|user|postal|roll"
@@ -71,9 +71,9 @@ _CLAIMS = {
     r"|store|branch|species|(?:fiscal |financial |calendar )?(?:year|yr)|month|quarter|week|day"
     r"|weekday": Claim.CODE,
     rf"(?:.* )?(?:{_LOOKALIKES})|(?:.* )?(?:{_AMOUNTS})(?: .*)?(?<! no)(?<! number)": Claim.MEASURE,
-    r"(?:id|cod|code|codigo) \w+": Claim.CODE,
+    r"(?:id|cod) \w+": Claim.CODE,
     rf"(?:.* )?\w+[^su]s (?:{_NUMBER})|(?:.* )?(?:{_TELEPHONE})(?: .*)?": Claim.POSSIBLE_CODE,
-    rf"(?:.* )?(?:{_NUMBER}|\w+(?:id|key|code|nr|nbr|number))|(?:.* )?(?:{_CODES}) .*": (
+    rf"(?:.* )?(?:{_NUMBER}|\w+(?:id|key|code|nr|nbr|number))|(?:.* )?(?!key)(?:{_CODES}) .*": (
         Claim.LIKELY_CODE
     ),
     rf"(?:.* )?(?:{_THINGS}|\w+(?:no|num))(?<!loan)(?<!claim)": Claim.POSSIBLE_CODE,

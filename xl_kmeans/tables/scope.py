@@ -8,7 +8,6 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.addresses import column_letters
-from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.table import SetAside, Table
 from xl_kmeans.tables.totals.search import Totals
 from xl_kmeans.wording import counted, listed
@@ -39,44 +38,49 @@ def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> 
 
     Columns that the settings name need not be among the named.
     """
-    if settings.totals == "keep" and table.totals:
-        table = _with_totals(table, table.totals)
     if settings.rows == "visible" and table.hides_unknown_rows:
         raise InputError(
             "A formula is not told which rows are hidden, so it cannot have rows=visible. Use the "
             "Cluster button, or give it the rows from FILTER."
         )
-    if len(table.looks.hidden_rows):
-        table = _with_rows(table, settings.rows == "visible")
+    if settings.totals == "keep" and table.totals:
+        table = _with_totals(table, table.totals)
+    if settings.rows == "visible" and len(table.looks.hidden_rows):
+        table = _without_hidden_rows(table)
     if len(table.looks.hidden_columns):
         table = _without_hidden_columns(table, [*named, *_named_in(settings)])
     return table
 
 
 def _with_totals(table: Table, totals: SetAside) -> Table:
-    whole = totals.table
+    whole, outdated = totals.table, [*totals.notes, *note_on_hidden_rows(table)]
     return replace(
         table,
         numbers=whole.numbers,
         mixed=whole.mixed,
         sheet_rows=whole.sheet_rows,
         not_data=whole.not_data,
-        notes=[note for note in table.notes if note not in totals.notes],
+        notes=[note for note in table.notes if note not in outdated] + note_on_hidden_rows(whole),
         totals=None,
     )
 
 
-def _with_rows(table: Table, only_visible: bool) -> Table:
-    assert table.sheet_rows is not None
-    is_hidden: Mask = np.isin(table.sheet_rows, table.looks.hidden_rows)
+def note_on_hidden_rows(table: Table, verb: str = "Included") -> list[str]:
+    """Return a note that counts them, if there are any."""
+    if not len(table.looks.hidden_rows):
+        return []
     is_filled = np.any([table.kinds(column) for column in range(len(table.names))], axis=0)
-    count, notes = int((is_hidden & is_filled).sum()), list(table.notes)
-    if count:
-        verb = "Left out" if only_visible else "Included"
-        notes.append(f"{verb} {counted(count, 'hidden or filtered row')}.")
-    if only_visible:
-        table = replace(table.without_rows(is_hidden, keep_places=True), unshown_rows=is_hidden)
-    return replace(table, notes=notes, looks=replace(table.looks, hidden_rows=np.empty(0, np.intp)))
+    count = int((table.hidden_rows & is_filled).sum())
+    return [f"{verb} {counted(count, 'hidden or filtered row')}."] if count else []
+
+
+def _without_hidden_rows(table: Table) -> Table:
+    notes = [note for note in table.notes if note not in note_on_hidden_rows(table)]
+    return replace(
+        table.without_rows(table.hidden_rows, keep_places=True),
+        unshown_rows=table.hidden_rows,
+        notes=[*notes, *note_on_hidden_rows(table, "Left out")],
+    )
 
 
 def _named_in(settings: RowSettings) -> list[str]:

@@ -148,6 +148,10 @@ class Table:
         return column in self.mixed and self.mixed[column].is_duration
 
     @property
+    def hidden_rows(self) -> Mask:
+        return np.isin(() if self.sheet_rows is None else self.sheet_rows, self.looks.hidden_rows)
+
+    @property
     def hidden_columns(self) -> list[int]:
         places = [self.sheet_column(column) for column in range(len(self.names))]
         return list(np.flatnonzero(np.isin(places, self.looks.hidden_columns)).tolist())

@@ -80,4 +80,7 @@ def _step(values: Floats) -> float:
     for decimals in range(_MOST_DECIMALS + 1 if 0 < size < 1e12 else 0):
         if np.allclose(values.round(decimals), values, rtol=1e-12, atol=0):
             return float(np.gcd.reduce(np.rint(values * 10**decimals).astype(int)) / 10**decimals)
-    return float(np.diff(np.unique(values)).min(initial=size or 1))  # such as thirds
+    gaps = np.diff(np.sort(values))
+    if gaps.all():
+        return float(1e-6 * size)
+    return float(gaps[gaps > 0].min(initial=size or 1))  # such as thirds

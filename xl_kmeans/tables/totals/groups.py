@@ -31,8 +31,8 @@ def closing_rows(values: Floats, may_close: Mask, by_mean: bool, most_chance: fl
     for row, expected, tries in found:
         others = np.delete(values[: found[-1].row + 1], row, axis=0)
         # The reciprocals of these factors add up to 1, which pays for trying every length.
-        odds *= tries * (tries + 1) / 2
-        odds *= chance(values[row], expected, np.isfinite(values[row]), others) * may_close.mean()
+        odds *= tries * (tries + 1)
+        odds *= chance(values[row], expected, np.isfinite(values[row]), others)
     if odds > most_chance:
         return []
     rows = [each.row for each in (*found, *search)]

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from functools import cache, partial
 from itertools import compress
 from typing import Any, NamedTuple
@@ -10,9 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind
-
-Statistic = Callable[..., Any]
-"""Takes rows and axis=0."""
 
 
 def _count(rows: Floats, **how: Any) -> Any:
@@ -24,7 +20,7 @@ _TOTAL = (
     r"|(?:gesamt|teil)?ergebnis|razem|итого|合计|合計"
 )
 _AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio"
-_STATISTICS: dict[str, list[Statistic]] = {
+_STATISTICS: dict[str, list[Any]] = {
     rf"{_TOTAL}|overall|all": [np.nansum, np.nanmean],
     _AVERAGE: [np.nanmean],
     r"median": [np.nanmedian],
@@ -49,8 +45,8 @@ _LONGEST_LABEL = 60
 
 
 class Label(NamedTuple):
-    statistics: list[Statistic]
-    """What the words could mean."""
+    statistics: list[Any]
+    """What the words could mean, as functions that take rows and axis=0."""
     says_total: bool
     is_sure: bool
     """It can mean nothing else, whatever the numbers are."""
@@ -99,7 +95,7 @@ def _stands_apart(kinds: Codes, row: int) -> bool:
     return row > 0 and not kinds[row - 1].any() and Kind.NUMBER not in kinds[row + 1 :]
 
 
-def _meanings(words: str) -> list[Statistic]:
+def _meanings(words: str) -> list[Any]:
     return [
         statistic
         for pattern, statistics in _STATISTICS.items()

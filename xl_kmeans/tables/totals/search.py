@@ -5,7 +5,7 @@ chance could not do that. A doubtful row stays, and is named.
 """
 
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from xl_kmeans.tables.totals.chance import (
     telling_measures,
 )
 from xl_kmeans.tables.totals.groups import closing_rows, labelled_subtotals
-from xl_kmeans.tables.totals.labels import Label, Statistic, find_labels
+from xl_kmeans.tables.totals.labels import Label, find_labels
 
 # How many rows at an end of a table may be summaries of it.
 _END_ROWS = 12
@@ -80,6 +80,15 @@ class _Search:
         self.found[self._unlabelled_subtotals()] = True
         self._mark_foot(self.rows())
         self._mark_foot(self.rows()[::-1])
+        # A few rows under the last total, such as a budget, may be no data either.
+        totals, rows = np.flatnonzero(self.found), self.rows()
+        if (
+            len(totals)
+            and len(rows)
+            and rows[0] < totals[0]
+            and (rows > totals[-1]).sum() < _END_ROWS
+        ):
+            self.doubtful[rows[rows > totals[-1]]] = True
 
     def _mark_labelled_subtotals(self) -> None:
         rows = self.rows()
@@ -92,13 +101,17 @@ class _Search:
     def _unlabelled_subtotals(self) -> Positions:
         rows, totals = self._without_labelled_ends(self.rows()), self._values[self._says_total]
         anywhere = count_across(np.abs(self._values) > 0) > 0  # zeros add up by themselves
-        if len(rows) <= _FEWEST_ROWS:
+        if len(rows) <= _FEWEST_ROWS or self._has_one_total(rows):
             return rows[:0]
         if self._has_names:
             nameless = self._is_nameless & anywhere
-            if len(found := self._closing(rows, nameless, BEYOND_CHANCE)):
+            found = self._closing(rows, nameless, np.inf)
+            # Where just those rows have no name, that is as good as a label.
+            if len(found) == nameless[rows].sum() and len(
+                self._closing(rows, nameless, WITH_A_LABEL)
+            ):
                 return found
-            self.doubtful[self._closing(rows, nameless, 1)] = True
+            self.doubtful[found] = len(found) == nameless[rows].sum()
         if not len(totals):
             return self._closing(rows, anywhere, BEYOND_CHANCE)
         # A pivot's rows add up to twice its grand total, or more, which leaves no doubt.
@@ -106,6 +119,13 @@ class _Search:
         if ((levels > 1.5) & (np.abs(levels - np.rint(levels)) < 1e-9)).any():
             return self._closing(rows, anywhere, 1)
         return self._closing(rows, anywhere, BEYOND_CHANCE, by_mean=True)
+
+    def _has_one_total(self, rows: Positions) -> bool:
+        ends = self._values[rows[[0, -1]]]
+        sums = np.nansum(
+            self._values, axis=0, where=np.isin(np.arange(len(self.found)), rows)[:, None]
+        )
+        return bool((is_sum(ends, sums - ends) | np.isnan(ends)).all(axis=1).any())
 
     def _closing(
         self, rows: Positions, may_close: Mask, most_chance: float, by_mean: bool = False
@@ -138,7 +158,6 @@ class _Search:
                 body = self._values[rows[:at]]
                 if self._summarises(row, body, len(foot)):
                     self.found[foot] = [self._summarises(each, body, 0) for each in foot.tolist()]
-                    self.doubtful[foot] = True
                     return
             sums += np.nan_to_num(values)
 
@@ -181,7 +200,7 @@ class _Search:
         if not agrees.all():
             return False
         body = self._values[above]
-        is_large = (np.abs(foot) > np.nanmean(np.abs(body), axis=0)).all()
+        is_large = (foot > np.nanmean(np.abs(body), axis=0)).all()
         is_telling = is_large and len(telling_measures(together, agrees, body)) > 1
         return bool(is_telling and chance(together, sums, agrees, body) <= BEYOND_CHANCE / 100)
 
@@ -189,7 +208,7 @@ class _Search:
 def _best_match(values: Floats, label: Label, body: Floats) -> tuple[Floats, Mask]:
     """Return the statistic that the label seems to mean, and the measures that agree with it."""
 
-    def match(statistic: Statistic) -> tuple[Floats, Mask]:
+    def match(statistic: Any) -> tuple[Floats, Mask]:
         expected = statistic(body, axis=0)
         return expected, (is_sum if statistic is np.nansum else is_rounding_of)(values, expected)
 
