@@ -14,11 +14,12 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.files.names import NamedRange, defined_name
 from xl_kmeans.files.read import Found
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
+from xl_kmeans.files.sizes import StrayCellError
 from xl_kmeans.limits import MOST_CELLS
 from xl_kmeans.options import Reading
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import RowSettings
-from xl_kmeans.tables.addresses import SHEET_ROWS, Area, cell_address, parse_area, split_reference
+from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address, parse_area, split_reference
 from xl_kmeans.tables.cells import Kind, Positions
 from xl_kmeans.tables.durations import is_duration_format
 from xl_kmeans.tables.grid import Grid, rectangle
@@ -95,6 +96,8 @@ class LiveBook(Sheets):
         if used is None:
             return Grid.of(rectangle([]), area.top, area.left)
         if used.shape[0] * used.shape[1] > MOST_CELLS:
+            if used.right == SHEET_COLUMNS - 1 or used.bottom == SHEET_ROWS - 1:
+                raise StrayCellError(sheet)
             raise InputError(
                 f"{used.address()} of {quoted(sheet)} has more than {MOST_CELLS:,} cells. Select "
                 "just the table, or press Ctrl+End to find a stray cell and delete it."
