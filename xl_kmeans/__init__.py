@@ -34,7 +34,7 @@ if TYPE_CHECKING:
         trust_workbook,
         tune_workbook,
     )
-    from xl_kmeans.calc.outcome import Calculation
+    from xl_kmeans.recalculation.outcome import Calculation
     from xl_kmeans.tables.table import Table
 
 __all__ = [
@@ -79,7 +79,7 @@ _DEFINED_IN = (
     "api.workbooks",
     "analysis.reuse.model",
     "analysis.trust.comparison",
-    "calc.outcome",
+    "recalculation.outcome",
     "tables.table",
 )
 

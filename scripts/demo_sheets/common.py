@@ -6,10 +6,10 @@ from typing import Any
 
 import xl_kmeans as xk
 from xl_kmeans.analysis.projection import Projection
-from xl_kmeans.calc.book import Place
 from xl_kmeans.draft import Button, Draft, Formula, Page, Style
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
+from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
 from xl_kmeans.report.sheets.animation.recipe import Origin
 from xl_kmeans.report.sheets.animation.reel import Reel

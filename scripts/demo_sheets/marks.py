@@ -16,8 +16,8 @@ from demo_sheets.common import (
     unruled,
 )
 from tests.support.marks import MARKS, TRACES
-from xl_kmeans.calc.book import Place
 from xl_kmeans.draft import Button, Draft, Page
+from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
 from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if

@@ -17,8 +17,8 @@ from demo_sheets.common import (
     put_unchanged_flag,
     unruled,
 )
-from xl_kmeans.calc.book import Place
 from xl_kmeans.draft import Button, Draft, Formula, Page, Style
+from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
 from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if

@@ -12,7 +12,7 @@ from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import PLAIN_KINDS, Kinds, fit_table
 from xl_kmeans.analysis.measuring.space import Space, space_of
 from xl_kmeans.analysis.methods.fuzzy import XIE_BENI, FuzzyClustering
-from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce, silenced
@@ -24,7 +24,7 @@ from xl_kmeans.wording import counted, listed
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_PAIRED, _STREAM = 5_000, 63
+_MOST_PAIRED = 5_000
 _TIDY_MAP, _ROWS_A_UNIT = 0.15, 5
 _RAND, _PURITY = "Adjusted Rand", "Purity"
 _QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
@@ -40,7 +40,7 @@ class Tuning:
         self.space = self._space_for(widest)
         """Where every run's silhouette is measured, since fewer dimensions would flatter it."""
         self._sample = Sample.of(self.space).thinned(
-            _MOST_PAIRED, new_stream(widest.settings.seed, _STREAM)
+            _MOST_PAIRED, new_stream(widest.settings.seed, Branch.TUNING)
         )
         self.notes = list(self.space.notes)
         self.runs, self.indices, self._is_sound = (

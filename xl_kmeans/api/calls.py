@@ -15,7 +15,7 @@ from xl_kmeans.options import beside_model
 from xl_kmeans.settings import Settings, checked_decimal, checked_k_max, costs_bits, requested_k
 from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.build import as_table
-from xl_kmeans.tables.prose import prose_table
+from xl_kmeans.tables.free_text import free_text_table
 from xl_kmeans.tables.table import Table
 
 
@@ -51,7 +51,7 @@ def cluster_text(texts: Any, k: int | None = None, **settings: Any) -> Any:
     Its own settings are method, stop_words, language, reduce, dimensions, vectors and model. The
     result is that of the method, with terms and similar(row, n).
     """
-    return clusterer(k, settings, TextSettings)(prose_table(texts))
+    return clusterer(k, settings, TextSettings)(free_text_table(texts))
 
 
 def tune(data: Any, **settings: Any) -> Tuned:
@@ -61,7 +61,7 @@ def tune(data: Any, **settings: Any) -> Tuned:
     """
     reading = {"decimal": settings.pop("decimal", None)}
     sweep = Sweep.checked(settings)
-    return Tuned(prose_table(data) if sweep.is_text else _table(data, reading), sweep, FITS)
+    return Tuned(free_text_table(data) if sweep.is_text else _table(data, reading), sweep, FITS)
 
 
 def choose_k(

@@ -19,10 +19,10 @@ from xl_kmeans.api.results import (
     Trust,
     Tuned,
 )
-from xl_kmeans.calc.outcome import Calculation
 from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.options import beside_model
+from xl_kmeans.recalculation.outcome import Calculation
 from xl_kmeans.sweeps import Sweep
 from xl_kmeans.tables.table import Table
 
@@ -176,8 +176,8 @@ def calculate(
 
     A formula that gets no result raises nothing: it is listed in the result's problems.
     """
-    from xl_kmeans.calc.book import open_book
-    from xl_kmeans.calc.recalculation import recalculate
+    from xl_kmeans.recalculation.book import open_book
+    from xl_kmeans.recalculation.settling import recalculate
 
     source = as_path(path)
     with open_book(source) as book:

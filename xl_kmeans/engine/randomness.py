@@ -1,5 +1,7 @@
 """Seeded random numbers that no library upgrade can change (the SplitMix64 generator)."""
 
+from enum import IntEnum, unique
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,8 +12,33 @@ Stream = NDArray[np.uint64]
 _STEP = 0x9E3779B97F4A7C15
 
 
-def new_stream(seed: int, branch: int = 0) -> Stream:
-    """Independent streams for one seed are told apart by their branch."""
+@unique
+class Branch(IntEnum):
+    """The independent streams of one seed. A number cannot change without changing results.
+
+    One that begins with EACH is the first of a run, which has the numbers up to the next.
+    """
+
+    MAIN = 0
+    SEARCH = 1
+    EACH_CHAIN = 2
+    SILHOUETTES = 50
+    ENDINGS_SAMPLE = 51
+    INFLUENCES = 52
+    FUZZY = 60
+    MAP = 61
+    THEME_COUNT = 62
+    TUNING = 63
+    CHOICE_SWEEP = 100
+    CHOICE_PAIRS = 101
+    CHOICE_REFITS = 102
+    CHOICE_CURVES = 103
+    EACH_K = 104
+    EACH_RESAMPLE = 1_000
+    EACH_RESTART = 2_000
+
+
+def new_stream(seed: int, branch: int = Branch.MAIN) -> Stream:
     return np.array([(seed * 0xD1342543DE82EF95 + (branch << 40)) % 2**64], np.uint64)
 
 

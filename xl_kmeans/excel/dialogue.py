@@ -18,8 +18,8 @@ from xl_kmeans.files.read import Found
 from xl_kmeans.method_settings import KINDS, TextSettings
 from xl_kmeans.options import Pairs, Request, parse_options
 from xl_kmeans.settings import Settings
+from xl_kmeans.tables.free_text import free_text_columns
 from xl_kmeans.tables.measures import select_measures
-from xl_kmeans.tables.prose import prose_columns
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.wording import counted, listed, shortened
 
@@ -101,7 +101,7 @@ def _result(live: LiveBook, found: Found, action: str, answer: str) -> Any:
 
 def _for_tuning(live: LiveBook, found: Found, is_text: bool) -> Found:
     """The table that was asked about, unless the answer is for the other kind of data."""
-    if found.layout.is_prose == is_text:
+    if found.layout.is_free_text == is_text:
         return found
     return selected_texts(live) if is_text else selected_table(live)
 
@@ -121,9 +121,11 @@ def _about(live: LiveBook, found: Found) -> str:
     table = found.table(live.path, None, None)
     try:
         table = in_scope(table, Settings())
-        is_prose = found.layout.is_prose
+        is_free_text = found.layout.is_free_text
         columns = (
-            prose_columns(table, set()) if is_prose else select_measures(table, Settings()).columns
+            free_text_columns(table, set())
+            if is_free_text
+            else select_measures(table, Settings()).columns
         )
         use = "Columns: " + listed([shortened(table.names[column], 30) for column in columns], 8)
     except InputError as fault:  # a setting may yet mend it
@@ -144,7 +146,7 @@ def _tuning_question(live: LiveBook, found: Found) -> tuple[str, str]:
         "Which values should be tried? As in: k=2:8; m=1.5, 2 or shape=3x3, 5x5 or text=yes; "
         "k=12; dimensions=10, 30"
     )
-    return "text=yes; " * found.layout.is_prose + "k=2:10", _about(live, found) + question
+    return "text=yes; " * found.layout.is_free_text + "k=2:10", _about(live, found) + question
 
 
 def _grade_question(_live: LiveBook, found: Found) -> tuple[str, str]:

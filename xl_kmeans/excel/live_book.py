@@ -19,12 +19,19 @@ from xl_kmeans.limits import MOST_CELLS
 from xl_kmeans.options import Reading
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import RowSettings
-from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address, parse_area, split_reference
+from xl_kmeans.tables.addresses import (
+    SHEET_COLUMNS,
+    SHEET_ROWS,
+    Area,
+    cell_address,
+    parse_area,
+    split_reference,
+)
 from xl_kmeans.tables.cells import Kind, Positions
 from xl_kmeans.tables.durations import is_duration_format
+from xl_kmeans.tables.formatting import Formatting, is_telling
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.host_values import grid_of_values, rows_of, time_or_duration
-from xl_kmeans.tables.looks import Looks, is_telling
 from xl_kmeans.tables.spelling import Spelling
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import quoted
@@ -105,7 +112,7 @@ class LiveBook(Sheets):
         source = self.book.sheets[sheet]
         grid = grid_of_values(_exact_values(cells_of(source, used)), used.top, used.left)
         _mark_times(grid, source)
-        return replace(grid, looks=_looks(grid, source))
+        return replace(grid, formatting=_formatting(grid, source))
 
     def table(self, found: Found, reading: Reading, settings: RowSettings) -> Table:
         """Read a table. Asking which rows are hidden can be slow, so it is done only if needed."""
@@ -113,7 +120,7 @@ class LiveBook(Sheets):
         if settings.rows == "all" or table.is_turned:
             return table
         hidden = self._hidden_rows(str(found.sheet), found.layout.area(found.grid))
-        return replace(table, looks=replace(table.looks, hidden_rows=hidden))
+        return replace(table, formatting=replace(table.formatting, hidden_rows=hidden))
 
     def _hidden_rows(self, sheet: str, area: Area) -> Positions:
         source, rows = self.book.sheets[sheet], np.arange(area.top, area.bottom + 1)
@@ -133,7 +140,7 @@ class LiveBook(Sheets):
         return bool(native.autofilter_mode.get() if self._is_appscript else native.AutoFilterMode)
 
 
-def _looks(grid: Grid, sheet: xw.Sheet) -> Looks:
+def _formatting(grid: Grid, sheet: xw.Sheet) -> Formatting:
     """Return the hidden columns, and the format of each column whose numbers all have the same.
 
     Excel tells no more at one go.
@@ -148,7 +155,9 @@ def _looks(grid: Grid, sheet: xw.Sheet) -> Looks:
             codes.append(code)
     filled = grid.left + np.flatnonzero(grid.kinds.any(axis=0))
     widths = [cells_of(sheet, Area(0, at, 0, at)).column_width for at in filled.tolist()]
-    return Looks(hidden_columns=filled[np.array(widths) == 0], codes=codes, formatted=formatted)
+    return Formatting(
+        hidden_columns=filled[np.array(widths) == 0], codes=codes, formatted=formatted
+    )
 
 
 def _visible_areas(cells: xw.Range) -> list[Area]:

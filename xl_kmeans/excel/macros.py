@@ -236,7 +236,9 @@ def _fit(
     return cast(Fit, fit_of(live, _find(live, sheet, cells, kind is TextSettings), request))
 
 
-def _find(live: LiveBook, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:
+def _find(
+    live: LiveBook, sheet: str | None, cells: str | None, is_free_text: bool = False
+) -> Found:
     if cells == SELECTION:
-        return selected_texts(live) if is_prose else selected_table(live)
-    return find_table(live, sheet, cells, is_prose)
+        return selected_texts(live) if is_free_text else selected_table(live)
+    return find_table(live, sheet, cells, is_free_text)

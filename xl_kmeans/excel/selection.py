@@ -15,10 +15,10 @@ from xl_kmeans.report.sheets.animation.recipe import MARKER, Recipe, read_recipe
 from xl_kmeans.settings import Settings
 from xl_kmeans.sheet_names import is_report, run_of
 from xl_kmeans.tables.addresses import Area, parse_area
+from xl_kmeans.tables.free_text import chosen_free_text, free_text_on
 from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import whole_grid
 from xl_kmeans.tables.measures import select_measures
-from xl_kmeans.tables.prose import chosen_prose, prose_on
 from xl_kmeans.tables.scope import in_scope
 
 _WHAT_TO_SELECT = "Select a cell in your table of numbers, or the cells to cluster, and try again."
@@ -52,13 +52,17 @@ def selected_texts(live: LiveBook) -> Found:
     sheet, areas = live.book.sheets.active.name, selected_areas(live)
     whole = reduce(Area.joined, areas)
     if whole.shape != (1, 1):
-        found = find_table(live, sheet, whole.address(), is_prose=True)
+        found = find_table(live, sheet, whole.address(), is_free_text=True)
         columns = np.concatenate([np.arange(area.left, area.right + 1) for area in areas])
         chosen = np.intersect1d(columns - found.grid.left, found.layout.columns)
         is_picked = len(areas) > 1 and len(chosen) and not found.grid.is_turned
-        return found._replace(layout=chosen_prose(found.grid, None, chosen)) if is_picked else found
+        return (
+            found._replace(layout=chosen_free_text(found.grid, None, chosen))
+            if is_picked
+            else found
+        )
     grid = live.grid(sheet)
-    layout = prose_on(grid, whole.left - grid.left)
+    layout = free_text_on(grid, whole.left - grid.left)
     if layout is None:
         raise InputError(
             "Select a cell in your column of texts, or the cells to cluster, and try again."

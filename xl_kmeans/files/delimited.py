@@ -114,7 +114,7 @@ class _Pieces:
         return Delimited(Grid.stacked(self._grids), self._delimiter, self.widths or [0])
 
 
-def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
+def read_delimited(path: Path, is_free_text: bool = False) -> Delimited:
     with reading(path):
         encoding = text_encoding(path)
         with path.open(encoding=encoding, errors="replace", newline="") as file:
@@ -124,12 +124,12 @@ def read_delimited(path: Path, is_prose: bool = False) -> Delimited:
             hint = _EXCEL_HINT.match(start)
             sample = start.splitlines()[:_SAMPLE_LINES]
             detected = hint[1] if hint else _delimiter(sample)
-            if not (hint or is_prose) and may_be_aligned(sample, detected):
+            if not (hint or is_free_text) and may_be_aligned(sample, detected):
                 file.seek(0)
                 if aligned := _aligned_cells(file, path.name):
                     return _evened(aligned, sample, path.name)
             delimiter = detected or ";"
-            if is_prose and not hint and not _are_even(start, delimiter):
+            if is_free_text and not hint and not _are_even(start, delimiter):
                 delimiter = _NO_DELIMITER
             if delimiter == _NO_DELIMITER and path.suffix.lower() == ".txt":
                 file.seek(0)  # no spreadsheet wrote it, so its quotation marks are its own

@@ -17,8 +17,8 @@ from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
 from xl_kmeans.files.sizes import check_places, require_sheet_size
 from xl_kmeans.limits import require_cells
 from xl_kmeans.tables.addresses import Area
+from xl_kmeans.tables.formatting import Formatting
 from xl_kmeans.tables.grid import Grid, rectangle
-from xl_kmeans.tables.looks import Looks
 
 _DECLARED_ENCODING = re.compile(
     rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)""", re.I
@@ -56,8 +56,10 @@ class MarkupSheet:
         corner = places.min(axis=0)
         cells = np.full(np.ptp(places, axis=0) + 1, None)
         cells[tuple((places - corner).T)] = np.fromiter(self._values, object, len(places))
-        looks = Looks(np.array(self.hidden_rows, np.intp), np.array(self.hidden_columns, np.intp))
-        return replace(Grid.of(cells, *corner.tolist()), looks=looks)
+        formatting = Formatting(
+            np.array(self.hidden_rows, np.intp), np.array(self.hidden_columns, np.intp)
+        )
+        return replace(Grid.of(cells, *corner.tolist()), formatting=formatting)
 
 
 class MarkupBook(Sheets):

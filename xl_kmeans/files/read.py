@@ -22,9 +22,9 @@ from xl_kmeans.sheet_names import earlier_results, is_report
 from xl_kmeans.tables.addresses import Area, on_sheet, parse_area, split_reference
 from xl_kmeans.tables.build import sheet_table
 from xl_kmeans.tables.cells import Kind
+from xl_kmeans.tables.free_text import chosen_free_text, free_text_on, text_amounts
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.layout import Layout, declared_table, find_tables, whole_grid
-from xl_kmeans.tables.prose import chosen_prose, prose_on, text_amounts
 from xl_kmeans.tables.table import Source, Table
 from xl_kmeans.wording import listed, quoted
 
@@ -45,10 +45,10 @@ class Found(NamedTuple):
     def __str__(self) -> str:
         return _where(self.sheet, self.layout.area(self.grid))
 
-    def as_prose(self) -> "Found":
+    def as_free_text(self) -> "Found":
         """The same chosen cells, read as texts."""
         has_header = self.layout.header is not None if self.layout.is_declared else None
-        return self._replace(layout=chosen_prose(self.grid, has_header, self.layout.columns))
+        return self._replace(layout=chosen_free_text(self.grid, has_header, self.layout.columns))
 
     def table(self, path: Path, header: bool | None, decimal: str | None) -> Table:
         table = sheet_table(self.grid, self.layout, header, decimal, keep_places=self.is_chosen)
@@ -91,28 +91,30 @@ def read_file(
     cells: str | None,
     header: bool | None,
     decimal: str | None,
-    is_prose: bool,
+    is_free_text: bool,
 ) -> Table:
     header, decimal = checked_header(header), checked_decimal(decimal)
     kind = file_kind(path)
     announce(f"Reading {path.name}")
     if kind is FileKind.TEXT:
-        found, usual_decimal = _from_text(path, sheet, cells, is_prose)
+        found, usual_decimal = _from_text(path, sheet, cells, is_free_text)
         decimal = decimal or usual_decimal
     elif kind is FileKind.WORKBOOK:
         with open_spreadsheet(path) as book:
-            found = find_table(book, sheet, cells, is_prose)
+            found = find_table(book, sheet, cells, is_free_text)
     else:
         read = read_web_page if kind is FileKind.WEB_PAGE else read_xml_spreadsheet
-        found = find_table(read(path), sheet, cells, is_prose)
+        found = find_table(read(path), sheet, cells, is_free_text)
     return found.table(path.absolute(), header, decimal)
 
 
-def find_table(book: Sheets, sheet: str | None, cells: str | None, is_prose: bool = False) -> Found:
-    if not is_prose:
+def find_table(
+    book: Sheets, sheet: str | None, cells: str | None, is_free_text: bool = False
+) -> Found:
+    if not is_free_text:
         return _from_range(book, sheet, cells) if cells else _from_sheets(book, sheet)
     if cells and (sheet or "!" in cells or parse_area(cells) is None):
-        return _from_range(book, sheet, cells).as_prose()
+        return _from_range(book, sheet, cells).as_free_text()
     names = (
         (_users_sheets(book) or _earlier_rows(book))
         if sheet is None
@@ -123,16 +125,16 @@ def find_table(book: Sheets, sheet: str | None, cells: str | None, is_prose: boo
     grids = dict(search.grids(names, area or WHOLE_SHEET))
     name = max(grids, key=lambda name: text_amounts(grids[name]).sum(), default="")
     if cells and name:
-        return search.noted(_from_range(book, name, cells).as_prose())
+        return search.noted(_from_range(book, name, cells).as_free_text())
     try:
-        return search.noted(_prose(name, grids.get(name), book.path.name))
+        return search.noted(_free_text(name, grids.get(name), book.path.name))
     except InputError:
         search.require_all_read()
         raise
 
 
-def _prose(sheet: str | None, grid: Grid | None, file_name: str) -> Found:
-    if grid is None or (layout := prose_on(grid)) is None:
+def _free_text(sheet: str | None, grid: Grid | None, file_name: str) -> Found:
+    if grid is None or (layout := free_text_on(grid)) is None:
         raise InputError(f"There is no column of text to cluster in {file_name}.")
     return Found(sheet, grid, layout, [])
 
@@ -149,21 +151,21 @@ def _where(sheet: str | None, area: Area) -> str:
 
 
 def _from_text(
-    path: Path, sheet: str | None, cells: str | None, is_prose: bool
+    path: Path, sheet: str | None, cells: str | None, is_free_text: bool
 ) -> tuple[Found, str | None]:
     # A spreadsheet shows a text file as one sheet, named after the file.
     if sheet is not None and sheet.casefold() != path.stem.casefold():
         raise InputError(f"{path.name} is a text file, so it has no sheet called {quoted(sheet)}.")
-    text = read_delimited(path, is_prose)
+    text = read_delimited(path, is_free_text)
     if cells:
         area = parse_area(cells)
         if area is None:
             raise InputError(f"The range {quoted(cells)} is not an address such as A1:D200.")
         chosen = _within(None, text.grid, area)._replace(notes=text.notes)
-        return chosen.as_prose() if is_prose else chosen, text.decimal
+        return chosen.as_free_text() if is_free_text else chosen, text.decimal
     found = (
-        _prose(None, text.grid, path.name)
-        if is_prose
+        _free_text(None, text.grid, path.name)
+        if is_free_text
         else (_largest(None, text.grid, []) or _of_words(None, text.grid))
     )
     if found is None:

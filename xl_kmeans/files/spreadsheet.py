@@ -12,9 +12,9 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from xl_kmeans.files.faults import reading
-from xl_kmeans.files.looks import XlsxLooks, xls_looks, xlsb_looks
+from xl_kmeans.files.formatting import XlsxFormatting, xls_formatting, xlsb_formatting
 from xl_kmeans.files.names import NamedRange, ods_names, xls_names, xlsx_names
-from xl_kmeans.files.ods_looks import ods_looks
+from xl_kmeans.files.ods_formatting import ods_formatting
 from xl_kmeans.files.package import Package
 from xl_kmeans.files.sheet_xml import whole_rows
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
@@ -25,8 +25,8 @@ from xl_kmeans.files.xlsb_names import xlsb_names
 from xl_kmeans.limits import MOST_CELLS, require_cells
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Cells, Unstored
+from xl_kmeans.tables.formatting import Formatting
 from xl_kmeans.tables.grid import Grid, rectangle
-from xl_kmeans.tables.looks import Looks
 from xl_kmeans.wording import quoted
 
 WORKBOOK_SUFFIXES = (*XML_SUFFIXES, ".xlsb", ".xls", ".ods")
@@ -65,31 +65,31 @@ class Spreadsheet(Sheets):
         ]
 
     def grid(self, sheet: str, area: Area = WHOLE_SHEET) -> Grid:
-        cells, top, left, looks = self.cells(sheet)
-        return replace(Grid.of(cells, top, left), looks=looks).within(area)
+        cells, top, left, formatting = self.cells(sheet)
+        return replace(Grid.of(cells, top, left), formatting=formatting).within(area)
 
-    def cells(self, sheet: str) -> tuple[Cells, int, int, Looks]:
+    def cells(self, sheet: str) -> tuple[Cells, int, int, Formatting]:
         """The used cells, the row and column of the first, and how they look."""
         with reading(self.path), ThreadPoolExecutor(1) as pool:
             if self.xml:
                 check_extent(self.xml, sheet)
             search = pool.submit(self._beyond_values, sheet)
             cells, top, left = self._stored_cells(sheet)
-            unstored, looks = search.result()
-            return *_with_unstored(cells, top, left, unstored, sheet), looks
+            unstored, formatting = search.result()
+            return *_with_unstored(cells, top, left, unstored, sheet), formatting
 
-    def _beyond_values(self, sheet: str) -> tuple[list[Area], Looks]:
+    def _beyond_values(self, sheet: str) -> tuple[list[Area], Formatting]:
         if self._package is None:
-            return [], xls_looks(self.path, sheet)
+            return [], xls_formatting(self.path, sheet)
         if self.xml is None:
             is_ods = self.path.suffix.lower() == ".ods"
-            return [], (ods_looks if is_ods else xlsb_looks)(self._package, sheet)
-        unstored, looks = UnstoredFormulas(self.xml), XlsxLooks(self.xml)
+            return [], (ods_formatting if is_ods else xlsb_formatting)(self._package, sheet)
+        unstored, formatting = UnstoredFormulas(self.xml), XlsxFormatting(self.xml)
         with self._package.open(self.xml.sheet_parts()[sheet]) as xml:
             for rows in whole_rows(xml):
                 unstored.feed(rows)
-                looks.feed(rows)
-        return unstored.areas(), looks.looks()
+                formatting.feed(rows)
+        return unstored.areas(), formatting.formatting()
 
     def _stored_cells(self, name: str) -> tuple[Cells, int, int]:
         try:

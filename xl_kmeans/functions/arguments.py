@@ -15,10 +15,10 @@ from xl_kmeans.functions.digest import digest_of
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area
 from xl_kmeans.tables.build import sheet_table
 from xl_kmeans.tables.cells import Unstored
+from xl_kmeans.tables.free_text import chosen_free_text
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.host_values import grid_of_values, plain_cell, rows_of
 from xl_kmeans.tables.layout import whole_grid
-from xl_kmeans.tables.prose import chosen_prose
 from xl_kmeans.tables.table import Mixed, Table, most_characters
 from xl_kmeans.wording import shortened
 
@@ -165,12 +165,12 @@ class Block:
         )
 
     def read(
-        self, header: bool | None = None, decimal: str | None = None, is_prose: bool = False
+        self, header: bool | None = None, decimal: str | None = None, is_free_text: bool = False
     ) -> tuple[Table, Outline]:
         is_lent = self.argument.headers is not None
         layout = (
-            chosen_prose(self.grid, is_lent or None)
-            if is_prose
+            chosen_free_text(self.grid, is_lent or None)
+            if is_free_text
             else whole_grid(self.grid, True, is_lent or None)
         )
         if header is not None and not is_lent:

@@ -46,6 +46,14 @@ class WorksheetFunction:
             rows[0] = list(map(fitting, rows[0]))
             return rows
 
+    def notes(self, arguments: Sequence[Argument]) -> list[str]:
+        """Return sentences on what a call with these arguments did, or on why it failed."""
+        try:
+            self.evaluate(arguments)
+        except InputError as fault:
+            return [str(fault)]
+        return [self.help]
+
     def cells(self, arguments: Sequence[Argument]) -> Rows:
         """What the formula shows."""
         try:

@@ -79,8 +79,8 @@ def fitted_as(data: Argument, request: Request, start: Argument = NOTHING) -> Fi
     with _lock:
         known = _fits.get(key)
     if known is None:
-        is_prose = isinstance(request.settings, TextSettings)
-        table, outline = data.block().read(*request.reading, is_prose)
+        is_free_text = isinstance(request.settings, TextSettings)
+        table, outline = data.block().read(*request.reading, is_free_text)
         known = Fitted(
             fit_table(table, request.k, request.settings), outline, request.reading.decimal
         )

@@ -75,7 +75,7 @@ def text_predict(
         block = new_texts.block(may_turn=False)
         names = fit.space.text.documents.names if fit.space.text else []
         has_header = fit.table.has_header and holds_names(block.grid.cells[0], names[:1])
-        table, outline = block.read(has_header or None, is_prose=True)
+        table, outline = block.read(has_header or None, is_free_text=True)
         labels = fit.predict(table)
         return outline.filled(table, ["Cluster", "Name"], [labels, names_by_row(fit.names, labels)])
 

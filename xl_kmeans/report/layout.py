@@ -60,7 +60,7 @@ def notes(page: Page, top: int, right: int, lines: list[str], title: str = "Note
     if not lines:
         return top
     for row, line in enumerate(lines, heading(page, top, title)):
-        theme.paragraph(page, Area(row, LEFT, row, right), line, theme.PROSE)
+        theme.paragraph(page, Area(row, LEFT, row, right), line, theme.PARAGRAPH)
     return top + len(lines) + 2
 
 

@@ -30,7 +30,7 @@ HEADER = Style(bold=True, colour=WHITE, fill=NAVY, divider=WHITE, align="right",
 LEFT_HEADER = replace(HEADER, align="left")
 CENTRED_HEADER = replace(HEADER, align="center")
 BODY = Style(rule=FAINT)
-PROSE = Style(align="left", vertical="top", wrap=True)
+PARAGRAPH = Style(align="left", vertical="top", wrap=True)
 
 ROW_HEIGHT = 16.5
 WHOLE, PERCENT = "#,##0", "0%"

@@ -29,7 +29,10 @@ if TYPE_CHECKING:
 
 
 def as_table(
-    data: Any, has_header: bool | None = None, is_prose: bool = False, decimal: str | None = None
+    data: Any,
+    has_header: bool | None = None,
+    is_free_text: bool = False,
+    decimal: str | None = None,
 ) -> Table:
     """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
     if isinstance(data, Table):
@@ -39,7 +42,7 @@ def as_table(
     if isinstance(data, str | bytes | PathLike):
         raise InputError("The data is text, not a table. To read a file, use xk.read_table(path).")
     if isinstance(data, Mapping) or is_pandas(data):
-        return _from_pandas(data, is_prose, decimal)
+        return _from_pandas(data, is_free_text, decimal)
     if hasattr(data, "toarray"):
         raise InputError("The data is a sparse matrix. Pass data.toarray() instead.")
     if not isinstance(data, Iterable) or getattr(data, "ndim", 1) not in (1, 2):
@@ -48,10 +51,10 @@ def as_table(
         numbers = data if data.ndim == 2 else data[:, None]
         return _less_totals(_of_numbers(list(lettered_names(numbers.shape[1])), numbers, False))
     if isinstance(data, np.ndarray) and (data.dtype.kind in "mM" or data.dtype.names):
-        return _from_pandas(data, is_prose, decimal)
+        return _from_pandas(data, is_free_text, decimal)
     items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
     if items and all(isinstance(item, Mapping) or is_pandas(item) for item in items):
-        return _from_pandas(items, is_prose, decimal)
+        return _from_pandas(items, is_free_text, decimal)
     grid = Grid.of(
         rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
     )
@@ -92,7 +95,7 @@ def table_from_grid(
     names = distinct_names(headers, columns)
 
     def number_format(at: int) -> str:
-        return grid.looks.first_format(columns[at], rows[body.kinds[:, at] == Kind.DATE])
+        return grid.formatting.first_format(columns[at], rows[body.kinds[:, at] == Kind.DATE])
 
     table = Table(
         names,
@@ -104,7 +107,7 @@ def table_from_grid(
         header_row=None if layout.header is None else grid.top + layout.header,
         is_turned=grid.is_turned,
         notes=list(layout.notes),
-        looks=grid.looks,
+        formatting=grid.formatting,
         short_names=short_names,
     )
     if is_heading.any():
@@ -113,7 +116,7 @@ def table_from_grid(
             f"Left out {count} of units or repeated headers: {table.rows_named(is_heading)}."
         )
     body.kinds[is_heading] = Kind.BLANK
-    totals = None if layout.is_prose else total_rows(body.cells, body.kinds, numbers)
+    totals = None if layout.is_free_text else total_rows(body.cells, body.kinds, numbers)
     is_gone = is_heading
     # In a single column, an empty row is a missing value rather than spacing.
     if not keep_places and len(columns) > 1:
@@ -145,7 +148,7 @@ def _heading_rows(grid: Grid, layout: Layout, body: Grid) -> Mask:
     wordy = np.flatnonzero(~(body.kinds == Kind.NUMBER).any(axis=1))
     for row in {layout.header, layout.top}:
         is_heading[wordy] |= (body.cells[wordy] == grid.cells[row, layout.columns]).all(axis=1)
-    if not layout.is_prose:
+    if not layout.is_free_text:
         is_heading[:1] |= _begins_with_units(body.kinds)
         is_heading[:1] |= _begins_with_column_numbers(body.kinds, body.numbers)
     return is_heading
@@ -217,7 +220,7 @@ def is_pandas(data: Any) -> bool:
     return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
 
 
-def _from_pandas(data: Any, is_prose: bool, decimal: str | None) -> Table:
+def _from_pandas(data: Any, is_free_text: bool, decimal: str | None) -> Table:
     import pandas as pd
 
     try:
@@ -245,7 +248,7 @@ def _from_pandas(data: Any, is_prose: bool, decimal: str | None) -> Table:
                 is_declared_category=isinstance(dtypes[column], pd.CategoricalDtype),
             )
     table = replace(table, index=frame.index)
-    return table if is_prose else _less_totals(table)
+    return table if is_free_text else _less_totals(table)
 
 
 def _less_totals(table: Table) -> Table:

@@ -13,7 +13,7 @@ import numpy as np
 
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, kind_of
-from xl_kmeans.tables.looks import Looks
+from xl_kmeans.tables.formatting import Formatting
 from xl_kmeans.tables.spelling import PLAIN, USUAL, Spelling, read_text
 
 _CELLS_AT_A_TIME = 4_096
@@ -31,7 +31,7 @@ class Grid:
     left: int = 0
     is_turned: bool = False
     """Its rows are the sheet's columns, and its columns the sheet's rows."""
-    looks: Looks = field(default_factory=Looks)
+    formatting: Formatting = field(default_factory=Formatting)
 
     @classmethod
     def of(cls, cells: Cells, top: int = 0, left: int = 0) -> "Grid":
@@ -75,7 +75,11 @@ class Grid:
         """A single row, such as a class's marks, is a list of values rather than one record."""
         turned = self._with(np.transpose)
         return replace(
-            turned, top=self.left, left=self.top, is_turned=True, looks=self.looks.turned()
+            turned,
+            top=self.left,
+            left=self.top,
+            is_turned=True,
+            formatting=self.formatting.turned(),
         )
 
     def without_blank_end(self) -> "Grid":
@@ -86,7 +90,7 @@ class Grid:
 
     @property
     def hidden_columns(self) -> Mask:
-        return np.isin(self.left + np.arange(self.kinds.shape[1]), self.looks.hidden_columns)
+        return np.isin(self.left + np.arange(self.kinds.shape[1]), self.formatting.hidden_columns)
 
     @property
     def _arrays(self) -> tuple[Any, ...]:

@@ -37,7 +37,7 @@ class Layout:
     """The user, or an Excel table, has said whether there is a header."""
     upper: int | None = None
     """The row above the header, where the two together name the columns."""
-    is_prose: bool = False
+    is_free_text: bool = False
     """Its rows are texts, so a word such as "subtotal" does not make one a row of totals."""
 
     @property

@@ -45,9 +45,9 @@ def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> 
         )
     if settings.totals == "keep" and table.totals:
         table = _with_totals(table, table.totals)
-    if settings.rows == "visible" and len(table.looks.hidden_rows):
+    if settings.rows == "visible" and len(table.formatting.hidden_rows):
         table = _without_hidden_rows(table)
-    if len(table.looks.hidden_columns):
+    if len(table.formatting.hidden_columns):
         table = _without_hidden_columns(table, [*named, *_named_in(settings)])
     return table
 
@@ -67,7 +67,7 @@ def _with_totals(table: Table, totals: SetAside) -> Table:
 
 def note_on_hidden_rows(table: Table, verb: str = "Included") -> list[str]:
     """Return a note that counts them, if there are any."""
-    if not len(table.looks.hidden_rows):
+    if not len(table.formatting.hidden_rows):
         return []
     is_filled = np.any([table.kinds(column) for column in range(len(table.names))], axis=0)
     count = int((table.hidden_rows & is_filled).sum())

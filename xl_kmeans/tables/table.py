@@ -14,7 +14,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.addresses import Area, cell_address, column_letters, column_number
 from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, Mask, Positions
-from xl_kmeans.tables.looks import Looks
+from xl_kmeans.tables.formatting import Formatting
 from xl_kmeans.threads import share
 from xl_kmeans.wording import listed, quoted
 
@@ -86,7 +86,7 @@ class Table:
     index: Any = None
     """The index of the DataFrame that this was made from."""
     notes: list[str] = field(default_factory=list)
-    looks: Looks = field(default_factory=Looks)
+    formatting: Formatting = field(default_factory=Formatting)
     short_names: dict[int, str] = field(default_factory=dict)
     """For a column whose name joins two header rows, the lower part."""
     derived: int = 0
@@ -139,9 +139,9 @@ class Table:
         mixed = self.mixed.get(column)
         shown = list(map(str, mixed.cells[rows])) if mixed else [""]
         if self.sheet_rows is not None and len(rows):
-            places = self.looks.formats(self.sheet_column(column), self.sheet_rows[rows])
+            places = self.formatting.formats(self.sheet_column(column), self.sheet_rows[rows])
             if places is not None and places.min() >= 0:
-                shown = [self.looks.codes[place] for place in places]
+                shown = [self.formatting.codes[place] for place in places]
         return bool(shown) and all(each.rstrip().endswith("%") for each in shown)
 
     def holds_durations(self, column: int) -> bool:
@@ -149,12 +149,14 @@ class Table:
 
     @property
     def hidden_rows(self) -> Mask:
-        return np.isin(() if self.sheet_rows is None else self.sheet_rows, self.looks.hidden_rows)
+        return np.isin(
+            () if self.sheet_rows is None else self.sheet_rows, self.formatting.hidden_rows
+        )
 
     @property
     def hidden_columns(self) -> list[int]:
         places = [self.sheet_column(column) for column in range(len(self.names))]
-        return list(np.flatnonzero(np.isin(places, self.looks.hidden_columns)).tolist())
+        return list(np.flatnonzero(np.isin(places, self.formatting.hidden_columns)).tolist())
 
     def without_rows(self, gone: Mask, keep_places: bool) -> "Table":
         """Return a copy that lacks some rows. With keep_places they stay, but are not data."""

@@ -23,7 +23,7 @@ from xl_kmeans.analysis.measuring.skew import has_long_tail
 from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.randomness import Stream, new_stream
+from xl_kmeans.engine.randomness import Branch, Stream, new_stream
 from xl_kmeans.engine.validity import Spread
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 
 _MOST_CLUSTERED, _MOST_PAIRED, _MOST_REFITTED = 50_000, 5_000, 2_000
 _MOST_REPEATED_GROUPS = 20
-# The search uses the first few streams of a seed. Each k has its own, so threads change nothing.
-_SWEEP, _PAIRS, _REFITS, _CURVES, _EACH_K = range(100, 105)
 
 
 class Choice:
@@ -49,7 +47,7 @@ class Choice:
         in_bits: bool = True,
     ) -> None:
         self.space, self.settings, self.k_max, self.in_bits = space, settings, k_max, in_bits
-        stream, whole = self._stream(_SWEEP), Sample.of(space)
+        stream, whole = self._stream(Branch.CHOICE_SWEEP), Sample.of(space)
         self.rows = whole.rows
         if len(whole.copies) > _MOST_REPEATED_GROUPS:  # a table pasted twice is no more evidence
             whole = whole._replace(copies=whole.copies / np.gcd.reduce(whole.copies.astype(int)))
@@ -170,11 +168,11 @@ class Choice:
         announce("Comparing the measures")
         sample, trials, bench = self._sample, self._trials, self._bench
         spreads = [Spread.of(sample.points, each.labels, each.centres) for each in trials]
-        paired = sample.thinned(_MOST_PAIRED, self._stream(_PAIRS))
+        paired = sample.thinned(_MOST_PAIRED, self._stream(Branch.CHOICE_PAIRS))
         unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
 
         def measured(k: int) -> dict[str, float]:
-            trial, stream = trials[k - 1], self._stream(_EACH_K + k)
+            trial, stream = trials[k - 1], self._stream(Branch.EACH_K + k)
             partition = Partition(sample, trial.labels, spreads[k - 1], spreads[0].squares)
             bits = trial.bits - trials[0].bits
             return values_of(Evidence(k, partition, bits, unit, paired, bench, stream))
@@ -189,19 +187,19 @@ class Choice:
     def curve(self) -> Curve:
         """Quality against the cost of describing the clustering."""
         sample, _, _, fits = self._bench
-        points, stream = refits.straight(sample.points), self._stream(_CURVES)
+        points, stream = refits.straight(sample.points), self._stream(Branch.CHOICE_CURVES)
         return Curve.of(points, sample.rows, fits, self.in_bits, stream)
 
     @cached_property
     def noise_curve(self) -> Curve:
         """The same for evenly spread rows."""
-        points, stream = self._bench.references[0], self._stream(_CURVES)
+        points, stream = self._bench.references[0], self._stream(Branch.CHOICE_CURVES)
         fits = [refits.quick_fit(points, k, stream) for k in range(1, self.tried + 1)]
         return Curve.of(points, len(points), fits, self.in_bits, stream)
 
     @cached_property
     def _bench(self) -> Bench:
-        stream = self._stream(_REFITS)
+        stream = self._stream(Branch.CHOICE_REFITS)
         return Bench.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
 
     def _stream(self, branch: int) -> Stream:

@@ -16,7 +16,7 @@ from xl_kmeans.engine.fuzzy import c_means, memberships, objective
 from xl_kmeans.engine.lloyd.run import Run, lloyd
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
-from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.engine.search.solution import Solution, search
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.errors import InputError
@@ -27,7 +27,7 @@ from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, percent
 
 _CANDIDATES = 2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02
-_MOST_ROWS, _MOST_MEMBERSHIPS, _STREAM = 5_000, 50_000_000, 60
+_MOST_ROWS, _MOST_MEMBERSHIPS = 5_000, 50_000_000
 # How near a centre is to the next, as a share of how near it is in K-means; then the modified
 # partition coefficient. A chosen m must clear the first pair, and a given one is named at the
 # second.
@@ -50,7 +50,7 @@ def run_fuzzy(
         raise InputError(f"Rows times k can be at most {_MOST_MEMBERSHIPS:,} memberships.")
     if k > len(points):
         raise TooFewDistinctRowsError
-    stream = new_stream(settings.seed, _STREAM)
+    stream = new_stream(settings.seed, Branch.FUZZY)
     some = Sample.of(space).thinned(max(_MOST_ROWS, 50 * k), stream).points
     some = points if len(some) < k else some
     if start is None or settings.m is None:

@@ -14,7 +14,7 @@ from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.analysis.steps import Step
 from xl_kmeans.engine import som
 from xl_kmeans.engine.machine.compiled import Floats
-from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.engine.search.solution import Solution
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.errors import InputError
@@ -23,7 +23,7 @@ from xl_kmeans.settings import Settings
 from xl_kmeans.tables.identity import names_of_rows
 from xl_kmeans.wording import brief_names, counted, first_words, percent
 
-_STREAM, _USUAL_RATE, _LINES = 61, 0.5, 3
+_USUAL_RATE, _LINES = 0.5, 3
 _LONGEST_LINE = 28
 
 
@@ -31,7 +31,7 @@ def run_map(
     space: Space, k: int, start: Floats | None, given: Settings
 ) -> tuple[Settings, Solution]:
     settings, points = cast(MapSettings, given), space.points
-    shape, stream = settings.shape_for(k), new_stream(settings.seed, _STREAM)
+    shape, stream = settings.shape_for(k), new_stream(settings.seed, Branch.MAP)
     radius = settings.radius or max(max(shape) / 2, settings.final_radius)
     if start is None and settings.start is None:
         start = som.flat_start(points, shape)

@@ -16,18 +16,18 @@ from xl_kmeans.analysis.text.corpus import Corpus, Embedding
 from xl_kmeans.analysis.text.non_answers import NonAnswers
 from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest
-from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.cells import Mask
+from xl_kmeans.tables.free_text import column_texts, free_text_columns, free_text_table
 from xl_kmeans.tables.measures import column_given, require_stored, select_measures
-from xl_kmeans.tables.prose import column_texts, prose_columns, prose_table
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table, distinct_names
 from xl_kmeans.wording import counted, listed, quoted
 
-_MOST_THEMES, _ROWS_FOR_THEMES, _STREAM = 30, 2_000, 62
+_MOST_THEMES, _ROWS_FOR_THEMES = 30, 2_000
 
 
 class Answers(NamedTuple):
@@ -68,7 +68,7 @@ class Documents:
                 for name, each in named.items()
                 if isinstance(each, str | int)
             }
-            columns = prose_columns(table, taken)
+            columns = free_text_columns(table, taken)
         else:
             found = (column for name in settings.columns for column in table.find(name, "columns"))
             columns = list(dict.fromkeys(found))
@@ -99,13 +99,13 @@ class Text:
 
     def new_rows(self, new_texts: Any, rows: RowSettings) -> Table:
         """Their columns are matched by name, or else are found as any texts are."""
-        table = prose_table([new_texts] if isinstance(new_texts, str) else new_texts)
+        table = free_text_table([new_texts] if isinstance(new_texts, str) else new_texts)
         table = in_scope(table, rows, self.documents.names)
         documents = self.documents
         asked = zip(map(table.named, documents.names), documents.questions, strict=True)
         questions = {column: question for column, question in asked if column is not None}
         if not (questions and table.has_header):
-            columns = [0] if len(table.names) == 1 else prose_columns(table, set())
+            columns = [0] if len(table.names) == 1 else free_text_columns(table, set())
             questions = dict(zip(columns, cycle(documents.questions)))
         answers = Answers.of(_cells(table, list(questions)), list(questions.values()))
         vectors = self.embedding.of_new(answers.texts)
@@ -131,7 +131,7 @@ def text_space(
 
 def themes_in(space: Space, settings: Settings) -> int:
     """Themes shade into each other, with no gaps for choose_k to find, so silhouettes choose."""
-    stream = new_stream(settings.seed, _STREAM)
+    stream = new_stream(settings.seed, Branch.THEME_COUNT)
     sample = Sample.of(space).thinned(_ROWS_FOR_THEMES, stream)
     points, scores = sample.points, {1: -1.0}
     most = min(_MOST_THEMES, len(points), max(2, math.ceil(math.sqrt(sample.rows))))

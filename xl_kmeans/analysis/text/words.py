@@ -22,10 +22,10 @@ _WORD = regex.compile(
     regex.V1,
 )
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>", re.I)
-_NOT_PROSE = re.compile(
+_NOT_FREE_TEXT = re.compile(
     r"(?:https?://|www\.).+|(?<![\w.+-])[\w.+-]+@[\w.-]+|(?<=\w)['\u2019][dm]\b"
 )
-_SIGN_OF_NOT_PROSE = re.compile(r"://|www\.|[@'\u2019]")
+_SIGN_OF_NOT_FREE_TEXT = re.compile(r"://|www\.|[@'\u2019]")
 _CONTRACTED_NOT = re.compile(r"(?:\b(?:ca|wo|sha|ai))?n['\u2019]t\b")
 _CONTRACTED_NE = re.compile(r"^n['\u2019](?=\w)")
 _CLAUSE_ENDS = (*",.;:!?)-\u2013\u2014", '."')
@@ -56,8 +56,8 @@ def words_of(piece: str) -> list[str]:
         words = ["i.t." if bare_piece == "IT" else bare_piece.lower()]  # not the stop word
     else:
         plain = unicodedata.normalize("NFKC", piece).lower()
-        if _SIGN_OF_NOT_PROSE.search(plain):
-            plain = _NOT_PROSE.sub(" ", plain)
+        if _SIGN_OF_NOT_FREE_TEXT.search(plain):
+            plain = _NOT_FREE_TEXT.sub(" ", plain)
             plain = _CONTRACTED_NE.sub("ne ", _CONTRACTED_NOT.sub(" not", plain))
         words = _WORD.findall(plain)
     if piece.endswith(_CLAUSE_ENDS):

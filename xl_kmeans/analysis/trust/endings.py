@@ -12,12 +12,12 @@ from xl_kmeans.engine.distance import own_costs
 from xl_kmeans.engine.lloyd.run import lloyd
 from xl_kmeans.engine.machine.compiled import Indices
 from xl_kmeans.engine.points import Metric, TooFewDistinctRowsError
+from xl_kmeans.engine.randomness import Branch
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.threads import shared_map
 
 RUNS, _MOST_ROWS, _MOST_ITERATIONS = 100, 20_000, 1_000
-_SAMPLE_STREAM, _FIRST_STREAM = 51, 2_000
 
 
 class Ending(NamedTuple):
@@ -41,7 +41,7 @@ class Endings(NamedTuple):
 
     @classmethod
     def of(cls, grouping: Grouping) -> "Endings":
-        _, points, ours, copies = grouping.drawn(_MOST_ROWS, grouping.stream(_SAMPLE_STREAM))
+        _, points, ours, copies = grouping.drawn(_MOST_ROWS, grouping.stream(Branch.ENDINGS_SAMPLE))
         k, is_sampled = grouping.fit.k, len(points) < len(grouping.points)
         centres = centres_of(points, ours, points.values[np.unique(ours, return_index=True)[1]])
         if is_sampled:  # like the others, ours must suit this very sample
@@ -50,7 +50,7 @@ class Endings(NamedTuple):
 
         def restart(number: int) -> tuple[bytes, float] | None:
             start = starting_centres(
-                points, k, Start.RANDOM, grouping.stream(_FIRST_STREAM + number)
+                points, k, Start.RANDOM, grouping.stream(Branch.EACH_RESTART + number)
             )
             with suppress(TooFewDistinctRowsError):
                 run = lloyd(points, start, _MOST_ITERATIONS)

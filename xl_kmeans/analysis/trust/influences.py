@@ -15,12 +15,13 @@ from xl_kmeans.analysis.measuring.skew import has_long_tail, skewness
 from xl_kmeans.analysis.measuring.space import build_space
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
+from xl_kmeans.engine.randomness import Branch
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.errors import InputError
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import brief_names, counted, listed, percent
 
-_MOST_ROWS, _FEWEST_ROWS, _STREAM = 3_000, 12, 52
+_MOST_ROWS, _FEWEST_ROWS = 3_000, 12
 _DOMINANT, _FEW = 0.85, 0.05
 _SAME_CLUSTERS = 0.8
 """The adjusted Rand index from which a change of setting counts as no change."""
@@ -160,7 +161,9 @@ class _Inquiry:
 
     @cached_property
     def _drawn(self) -> Drawn:
-        return self._grouping.drawn(_MOST_ROWS, self._grouping.stream(_STREAM), self._is_far)
+        return self._grouping.drawn(
+            _MOST_ROWS, self._grouping.stream(Branch.INFLUENCES), self._is_far
+        )
 
     @cached_property
     def _values(self) -> Floats:

@@ -9,14 +9,13 @@ from xl_kmeans.analysis.grouping import Grouping
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.randomness import uniforms
+from xl_kmeans.engine.randomness import Branch, uniforms
 from xl_kmeans.engine.validity import cross_table
 from xl_kmeans.threads import shared_map
 
 RESAMPLES, MOST_ROWS = 50, 5_000
 STABLE, DISSOLVED = 0.75, 0.5
 _VERDICTS = (0.85, "Very stable"), (STABLE, "Stable"), (0.6, "Doubtful"), (0, "Unstable")
-_FIRST_STREAM = 1_000
 
 
 class Stability(NamedTuple):
@@ -37,7 +36,7 @@ class Stability(NamedTuple):
         running = np.cumsum(chances)
 
         def overlaps(resample: int) -> Floats:
-            stream = grouping.stream(_FIRST_STREAM + resample)
+            stream = grouping.stream(Branch.EACH_RESAMPLE + resample)
             draws = uniforms(stream, size if is_sampled else int(copies.sum())) * running[-1]
             places, times = np.unique(np.searchsorted(running[:-1], draws), return_counts=True)
             once = grouping.points.weights[places] / chances[places]

@@ -7,11 +7,12 @@ import numpy as np
 from xl_kmeans.analysis.grouping import Grouping
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.pairs import compare_pairs
+from xl_kmeans.engine.randomness import Branch
 from xl_kmeans.progress import announce
 
 # Pairs of rows times the work of one distance: 25,000 rows of 10 columns take about a second.
 _MOST_EXACT_WORK, _SAMPLED_WORK = 1.2e10, 2e9
-_SMALLEST_SAMPLE, _STREAM = 1_000, 50
+_SMALLEST_SAMPLE = 1_000
 
 
 class Silhouettes(NamedTuple):
@@ -30,7 +31,7 @@ class Silhouettes(NamedTuple):
         if k > 1:
             if not must_be_exact and len(points) * work_per_row > _MOST_EXACT_WORK:
                 most = max(_SMALLEST_SAMPLE, int(_SAMPLED_WORK / work_per_row))
-                drawn = grouping.drawn(most, grouping.stream(_STREAM))
+                drawn = grouping.drawn(most, grouping.stream(Branch.SILHOUETTES))
                 if len(drawn.places) < len(points):
                     sampled, size = np.zeros(len(points)), len(drawn.places)
                     sampled[drawn.places] = drawn.points.weights

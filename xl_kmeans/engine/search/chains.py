@@ -7,7 +7,7 @@ import numpy as np
 from xl_kmeans.engine.lloyd.run import SETTLED, better, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
-from xl_kmeans.engine.randomness import Stream, new_stream, uniforms
+from xl_kmeans.engine.randomness import Branch, Stream, new_stream, uniforms
 from xl_kmeans.engine.search.separation import is_clear_cut
 from xl_kmeans.engine.search.swaps import Outcome, moved_rows, swap_search
 from xl_kmeans.engine.seeding import Start, starting_centres
@@ -33,7 +33,7 @@ def clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
     rows, columns = points.values.shape
     if rows < _FEWEST_FOR_SHORTCUT or columns > _WIDEST_FOR_SHORTCUT:
         return []
-    stream = new_stream(seed, branch=2 + CHAINS)
+    stream = new_stream(seed, Branch.EACH_CHAIN + CHAINS)
     run = lloyd(points, starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream), max_iter=5)
     if not (run.converged and is_clear_cut(points, run)):
         return []
@@ -48,7 +48,7 @@ def run_chain(
     Where the clusters are plain, every start has the same ending, and the chain stops early.
     Swaps cannot rearrange all the clusters at once, so it may begin at the best of some tries.
     """
-    k, stream = len(start), new_stream(seed, branch=2 + chain)
+    k, stream = len(start), new_stream(seed, Branch.EACH_CHAIN + chain)
     fresh = partial(starting_centres, points, k, Start.KMEANS_PLUS_PLUS, stream)
     runs = (lloyd(points, fresh(), _TRY_ITERATIONS) for _ in range(tries))
     tried = [Outcome(run.total, [run.centres], run.work) for run in runs]

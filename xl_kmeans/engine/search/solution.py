@@ -9,7 +9,7 @@ import numpy as np
 from xl_kmeans.engine.lloyd.run import SETTLED, Run, better, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric, Points
-from xl_kmeans.engine.randomness import new_stream
+from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.engine.search.chains import (
     CHAINS,
     chain_budget,
@@ -106,7 +106,7 @@ def _shown_run(points: Points, k: int, seed: int, max_iter: int, tol: float) -> 
 def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
     """Swap on a stand-in for the table, then let the best endings settle on all the rows."""
     (rows, columns), k = points.values.shape, len(run.centres)
-    stream, is_squared = new_stream(seed, branch=1), points.metric is Metric.EUCLIDEAN
+    stream, is_squared = new_stream(seed, Branch.SEARCH), points.metric is Metric.EUCLIDEAN
     has_patches = is_squared and columns <= _WIDEST_FOR_PATCHES and k >= _FEWEST_FOR_PATCHES
     size = max(_SMALLEST_SAMPLE, 100 * k, 0 if has_patches else rows // 20)
     drawn = points if rows <= 1.5 * size else sample(points, run, size, stream)

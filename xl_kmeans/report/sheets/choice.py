@@ -12,7 +12,7 @@ from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
 from xl_kmeans.report.declaration import sheet
 from xl_kmeans.report.formats import rounded_format
-from xl_kmeans.report.theme import GREY, HEADER, HEADING, HIGHLIGHT, NAVY, PROSE, figures
+from xl_kmeans.report.theme import GREY, HEADER, HEADING, HIGHLIGHT, NAVY, PARAGRAPH, figures
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.wording import listed, shortened
@@ -22,7 +22,7 @@ _RIGHT = _LEFT + len(MEASURES)
 _CHARTS, _CHART_WIDTH, _CHART_ROWS = _RIGHT + 2, 42, 13
 _LAST = _CHARTS + 1
 _PICKED = theme.look_of(2).colour
-_LABEL = replace(PROSE, colour=GREY, wrap=False)
+_LABEL = replace(PARAGRAPH, colour=GREY, wrap=False)
 
 
 @sheet(Report.CHOICE, Choice)
@@ -36,7 +36,9 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     layout.begin(page, widths, verdict + subject, choice.reason)
     # What may be hiding the clusters matters more than what the other measures say.
     doubts = choice.doubts if choice.k == 1 else []
-    theme.paragraph(page, Area(2, _LEFT, 2, _LAST), " ".join([*doubts, choice.agreement]), PROSE)
+    theme.paragraph(
+        page, Area(2, _LEFT, 2, _LAST), " ".join([*doubts, choice.agreement]), PARAGRAPH
+    )
     notes = [note for note in notes if note not in doubts]
 
     first = _write_table(page, choice)
@@ -125,7 +127,7 @@ def _write_texts(page: Page, top: int, heading: str, entries: list[tuple[str, st
     for row, (label, text) in enumerate(entries, top + 1):
         if label:
             page.put(row, _LEFT, label, _LABEL)
-        theme.paragraph(page, Area(row, _LEFT + 2 * bool(label), row, _RIGHT), text, PROSE)
+        theme.paragraph(page, Area(row, _LEFT + 2 * bool(label), row, _RIGHT), text, PARAGRAPH)
     return top + len(entries) + 2
 
 

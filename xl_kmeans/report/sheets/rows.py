@@ -246,11 +246,11 @@ def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
 
 def _with_own_formats(column: _Column, table: Table, at: int) -> _Column:
     rows = table.sheet_rows
-    places = None if rows is None else table.looks.formats(table.sheet_column(at), rows)
+    places = None if rows is None else table.formatting.formats(table.sheet_column(at), rows)
     if places is None:
         return column
     used = np.unique(places[places >= 0])
-    codes = [table.looks.codes[place] for place in used]
+    codes = [table.formatting.codes[place] for place in used]
     numbers = np.abs(table.numbers[:, at])
     size = float(numbers.max(initial=0, where=~np.isnan(numbers)))
     width = max(column.format.width, *(formats.width_in(code, size) for code in codes))

@@ -74,7 +74,7 @@ def _write_endings(page: Page, top: int, checks: Checks) -> int:
         for (name, values), style in zip(found.items(), styles, strict=True)
     ]
     row = layout.heading(page, top, "Does the start matter?")
-    theme.paragraph(page, Area(row, LEFT, row, _LAST), endings.finding, theme.PROSE)
+    theme.paragraph(page, Area(row, LEFT, row, _LAST), endings.finding, theme.PARAGRAPH)
     more = len(endings.distinct) - len(shown)
     return layout.aside(
         page,

@@ -11,7 +11,7 @@ from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.formats import distance_units, rounded_format
 from xl_kmeans.report.layout import LEFT
-from xl_kmeans.report.theme import PROSE
+from xl_kmeans.report.theme import PARAGRAPH
 from xl_kmeans.tables.addresses import Area
 
 _SILHOUETTE = "Near 1 for distinct clusters; near 0 where rows are as close to the next one."
@@ -125,13 +125,13 @@ def _settings(fit: Clustering) -> list[Entry]:
 
 
 def _write(page: Page, top: int, right: int, entries: list[Entry], place: int) -> int:
-    quiet = replace(PROSE, colour=theme.GREY, wrap=False)
+    quiet = replace(PARAGRAPH, colour=theme.GREY, wrap=False)
     for row, (label, value, number_format, meaning) in enumerate(entries, top):
         page.put(row, LEFT, label, quiet)
         if isinstance(value, str) and not meaning:
-            theme.paragraph(page, Area(row, place, row, right), value, PROSE)
+            theme.paragraph(page, Area(row, place, row, right), value, PARAGRAPH)
         else:
-            page.put(row, place, value, replace(PROSE, number_format=number_format))
+            page.put(row, place, value, replace(PARAGRAPH, number_format=number_format))
             page.merge(Area(row, place, row, place + 2))
         if meaning:
             page.put(row, place + 3, meaning, quiet)

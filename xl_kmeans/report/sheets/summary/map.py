@@ -108,7 +108,7 @@ def _write_panels(
             page,
             Area(row, left, row, left + width - 1),
             first_words(panel.title, 100),
-            replace(theme.PROSE, bold=True, vertical="bottom"),
+            replace(theme.PARAGRAPH, bold=True, vertical="bottom"),
         )
         for unit, (cell, style) in enumerate(zip(panel.cells, panel.styles, strict=True)):
             page.put(row + 1 + unit // width, left + unit % width, cell, style)

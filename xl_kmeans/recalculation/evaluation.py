@@ -6,14 +6,14 @@ import numpy as np
 from openpyxl.formula.tokenizer import Token
 from python_calamine import CellError
 
-from xl_kmeans.calc.book import Book, Place
-from xl_kmeans.calc.operators import chosen, combined, one_value, unless_error
-from xl_kmeans.calc.outcome import NotEvaluatedError
-from xl_kmeans.calc.references import References, tokens_of
 from xl_kmeans.errors import InputError, UnstoredValueError
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import NOTHING, Argument, known_cell
 from xl_kmeans.functions.declaration import FAULT
+from xl_kmeans.recalculation.book import Book, Place
+from xl_kmeans.recalculation.operators import chosen, combined, one_value, unless_error
+from xl_kmeans.recalculation.outcome import NotEvaluatedError
+from xl_kmeans.recalculation.references import References, tokens_of
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Cells, Unstored
 from xl_kmeans.tables.grid import rectangle

@@ -35,44 +35,44 @@ _GUESS = (
     "(--no-header in the command)."
 )
 _ROWS_SEEN, _MOST_TITLES = 500, 6
-_WORDS_IN_PROSE, _WORDS_IN_HEADER = 2.5, 3
+_WORDS_IN_FREE_TEXT, _WORDS_IN_HEADER = 2.5, 3
 # Scripts with no spaces have about a word in every two characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0eff\u3040-\u9fff]+")
-_NOT_PROSE = re.compile(
+_NOT_FREE_TEXT = re.compile(
     r"(?:.*[ _])?(?:timestamp|time|date|name|customer|author|agent|e-?mail|address|url|by|who)",
     re.I,
 )
-_PROSE = re.compile(
+_FREE_TEXT = re.compile(
     r".*(?:text|comment|descr|answer|response|feedback|review|message|body|remark|\?).*", re.I
 )
 
 
-def prose_table(data: Any) -> Table:
+def free_text_table(data: Any) -> Table:
     """A flat list is all texts, with no header."""
     if isinstance(data, str | bytes | PathLike):
         raise InputError(
             "Give a list of texts. To read a file, use xk.read_table(path, text=True)."
         )
     if isinstance(data, Table | dict) or is_pandas(data) or not np.iterable(data):
-        return as_table(data, is_prose=True)
+        return as_table(data, is_free_text=True)
     items = [item.tolist() if isinstance(item, np.ndarray) else item for item in data]
     if any(isinstance(item, dict) for item in items):
-        return as_table(items, is_prose=True)
+        return as_table(items, is_free_text=True)
     are_rows = any(isinstance(item, list | tuple) for item in items)
     grid = Grid.of(
         rectangle([item if isinstance(item, list | tuple) else (item,) for item in items])
     )
-    layout = chosen_prose(grid, None if are_rows else False)
+    layout = chosen_free_text(grid, None if are_rows else False)
     return table_from_grid(grid, layout, keep_places=True)
 
 
-def chosen_prose(
+def chosen_free_text(
     grid: Grid, has_header: bool | None = None, columns: Positions | None = None
 ) -> Layout:
     """The layout of all these cells, below any title and header."""
     height, width = grid.kinds.shape
     layout = Layout(
-        None, range(height), np.arange(width) if columns is None else columns, is_prose=True
+        None, range(height), np.arange(width) if columns is None else columns, is_free_text=True
     )
     if has_header is not None:
         return layout.with_header(has_header)
@@ -109,7 +109,7 @@ def chosen_prose(
     return layout
 
 
-def prose_on(grid: Grid, column: int | None = None) -> Layout | None:
+def free_text_on(grid: Grid, column: int | None = None) -> Layout | None:
     """The block of columns round the given one, or round the one with the most text."""
     is_used = _columns_of_tables(grid)
     amounts = text_amounts(grid) * is_used
@@ -120,7 +120,7 @@ def prose_on(grid: Grid, column: int | None = None) -> Layout | None:
     if not (0 <= column < len(is_used) and is_used[column]):
         return None
     columns = np.flatnonzero(is_used & (blocks == blocks[column]))
-    layout = chosen_prose(grid, None, columns)
+    layout = chosen_free_text(grid, None, columns)
     rows = np.flatnonzero(grid.kinds[:, columns].any(axis=1))
     return replace(layout, rows=range(max(layout.rows.start, rows[0]), rows[-1] + 1))
 
@@ -140,7 +140,7 @@ def text_amounts(grid: Grid) -> Positions:
     return np.where(grid.hidden_columns, np.minimum(found, 1), found)
 
 
-def prose_columns(table: Table, taken: set[int]) -> list[int]:
+def free_text_columns(table: Table, taken: set[int]) -> list[int]:
     """Those of several words that seldom repeat, or are named as text; or else the wordiest."""
     ranks, wordy, taken = {}, [], taken | set(result_columns(table.names))
     for column, mixed in sorted(table.mixed.items()):
@@ -155,13 +155,13 @@ def prose_columns(table: Table, taken: set[int]) -> list[int]:
             "".join(each[:400] for each in some),
         )
         is_other = sum(map(str.isdigit, joined)) > sum(map(str.isalpha, joined)) or bool(
-            _NOT_PROSE.fullmatch(name) and length < 6
+            _NOT_FREE_TEXT.fullmatch(name) and length < 6
         )
-        is_named = bool(_PROSE.fullmatch(name))
+        is_named = bool(_FREE_TEXT.fullmatch(name))
         ranks[column] = not is_other, is_named, length
         if (
             not is_other
-            and length >= _WORDS_IN_PROSE
+            and length >= _WORDS_IN_FREE_TEXT
             and (is_named or 2 * len(distinct) > len(texts))
         ):
             wordy.append(column)

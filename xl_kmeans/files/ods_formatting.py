@@ -8,7 +8,7 @@ from lxml import etree
 
 from xl_kmeans.files.package import Element, Package
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS
-from xl_kmeans.tables.looks import Looks, is_telling
+from xl_kmeans.tables.formatting import Formatting, is_telling
 
 _TABLE, _STYLE, _NUMBER, _OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -27,7 +27,7 @@ _DATE_PARTS = {
 }
 
 
-def ods_looks(package: Package, name: str) -> Looks:
+def ods_formatting(package: Package, name: str) -> Formatting:
     styles = list(package.xml("styles.xml").iter()) if "styles.xml" in package else []
     hidden: list[int] = []
     hidden_columns: list[int] = []
@@ -57,7 +57,7 @@ def ods_looks(package: Package, name: str) -> Looks:
                         found.append((column, row, places[style]))
             top = rows.stop
     cells = np.array(found, np.int32).reshape(-1, 3).T
-    return Looks.gathered(hidden, hidden_columns, cells, dict(enumerate(codes.values())))
+    return Formatting.gathered(hidden, hidden_columns, cells, dict(enumerate(codes.values())))
 
 
 def _is_hidden(row_or_column: Element) -> bool:

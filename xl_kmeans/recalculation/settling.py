@@ -12,12 +12,6 @@ from itertools import product
 import numpy as np
 from python_calamine import CellError
 
-from xl_kmeans.calc.book import Book, Place
-from xl_kmeans.calc.dependents import Dependents, PlaceIndex, Run
-from xl_kmeans.calc.evaluation import Evaluation
-from xl_kmeans.calc.formulas import OurFormula, our_formulas
-from xl_kmeans.calc.outcome import Calculation, NotEvaluatedError
-from xl_kmeans.calc.references import References, as_excel_stores
 from xl_kmeans.errors import InputError
 from xl_kmeans.files.cell_xml import Encoding
 from xl_kmeans.files.destination import Destination
@@ -26,6 +20,12 @@ from xl_kmeans.files.faults import reading
 from xl_kmeans.files.sheet_edits import Edit, Edits, edited, with_formulas
 from xl_kmeans.files.sheet_xml import FormulaCell
 from xl_kmeans.progress import announce
+from xl_kmeans.recalculation.book import Book, Place
+from xl_kmeans.recalculation.dependents import Dependents, PlaceIndex, Run
+from xl_kmeans.recalculation.evaluation import Evaluation
+from xl_kmeans.recalculation.formulas import OurFormula, our_formulas
+from xl_kmeans.recalculation.outcome import Calculation, NotEvaluatedError
+from xl_kmeans.recalculation.references import References, as_excel_stores
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.cells import Cells, Unstored
 from xl_kmeans.tables.host_values import error_cell

@@ -8,11 +8,11 @@ import numpy as np
 from openpyxl.formula.translate import Translator
 from python_calamine import CellError
 
-from xl_kmeans.calc.book import Place, Sheet
-from xl_kmeans.calc.earlier_results import filled, foreign_cell, is_padding
-from xl_kmeans.calc.references import References, as_excel_stores
 from xl_kmeans.files.sheet_edits import Edit, Edits
 from xl_kmeans.files.sheet_xml import FormulaCell
+from xl_kmeans.recalculation.book import Place, Sheet
+from xl_kmeans.recalculation.earlier_results import filled, foreign_cell, is_padding
+from xl_kmeans.recalculation.references import References, as_excel_stores
 from xl_kmeans.tables.addresses import Area, cell_address
 from xl_kmeans.tables.cells import Cells, Unstored
 

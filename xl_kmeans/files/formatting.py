@@ -14,7 +14,7 @@ from xl_kmeans.files.sheet_xml import attributes_of
 from xl_kmeans.files.workbook import Workbook
 from xl_kmeans.files.xlsb_names import record_text, records, xlsb_sheet_part
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, column_number
-from xl_kmeans.tables.looks import Looks, is_telling
+from xl_kmeans.tables.formatting import Formatting, is_telling
 
 _ROW_TAG = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _COLUMN_TAG = re.compile(rb"<(?:\w+:)?col\b([^>]*)>")
@@ -28,7 +28,7 @@ _XLSB_COLUMNS, _XLSB_NUMBER_CELLS = 60, (2, 5, 9)
 _XLSB_HAS_NO_HEIGHT, _XLSB_HAS_NO_WIDTH = 0x10, 0x01
 
 
-class XlsxLooks:
+class XlsxFormatting:
     """Is fed a sheet's XML, some whole rows at a time."""
 
     def __init__(self, workbook: Workbook) -> None:
@@ -57,10 +57,10 @@ class XlsxLooks:
             parts = map(numbered.__getitem__, letters), map(int, rows), map(int, styles)
             self._found.append(np.array([np.fromiter(p, np.int32, len(cells)) for p in parts]))
 
-    def looks(self) -> Looks:
+    def formatting(self) -> Formatting:
         cells = np.hstack([np.empty((3, 0), np.int32), *self._found])
         cells[1] -= 1
-        return Looks.gathered(self._hidden, self._hidden_columns, cells, self._code_of_style)
+        return Formatting.gathered(self._hidden, self._hidden_columns, cells, self._code_of_style)
 
 
 def _number_formats(workbook: Workbook) -> dict[int, str]:
@@ -82,7 +82,7 @@ def _telling(numbers: list[int], own: dict[int, str]) -> dict[int, str]:
     return {at: codes[n] for at, n in enumerate(numbers) if is_telling(codes.get(n))}
 
 
-def xls_looks(path: Path, name: str) -> Looks:
+def xls_formatting(path: Path, name: str) -> Formatting:
     import xlrd
 
     options = {"logfile": io.StringIO(), "on_demand": True, "formatting_info": True}
@@ -101,10 +101,10 @@ def xls_looks(path: Path, name: str) -> Looks:
             formatted[column] = rows, place[[sheet.cell_xf_index(row, column) for row in rows]]
         hidden = [row for row, about in sheet.rowinfo_map.items() if about.hidden]
         closed = [at for at, about in sheet.colinfo_map.items() if about.hidden or not about.width]
-    return Looks(np.array(hidden, np.intp), np.array(closed, np.intp), telling, formatted)
+    return Formatting(np.array(hidden, np.intp), np.array(closed, np.intp), telling, formatted)
 
 
-def xlsb_looks(package: Package, name: str) -> Looks:
+def xlsb_formatting(package: Package, name: str) -> Formatting:
     codes, row = _xlsb_number_formats(package), 0
     hidden, hidden_columns, found = [], list[int](), array("i")
     for kind, record in records(package.read(xlsb_sheet_part(package, name))):
@@ -120,7 +120,9 @@ def xlsb_looks(package: Package, name: str) -> Looks:
             column, style = struct.unpack_from("<IH", record)
             if style in codes:
                 found.extend((column, row, style))
-    return Looks.gathered(hidden, hidden_columns, np.array(found, np.int32).reshape(-1, 3).T, codes)
+    return Formatting.gathered(
+        hidden, hidden_columns, np.array(found, np.int32).reshape(-1, 3).T, codes
+    )
 
 
 def _xlsb_number_formats(package: Package) -> dict[int, str]:

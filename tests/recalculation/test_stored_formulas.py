@@ -6,9 +6,9 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
 import xl_kmeans as xk
-from tests.calc.test_calculate import book_with, cell_xml, with_formulas
+from tests.recalculation.test_calculate import book_with, cell_xml, with_formulas
 from tests.support.packages import new_faults, parts
-from xl_kmeans.calc.references import as_excel_stores
+from xl_kmeans.recalculation.references import as_excel_stores
 
 ONE_CELL = "=KMEANS_PREDICT(C2:D2,People,3)"
 

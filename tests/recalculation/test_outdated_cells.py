@@ -6,7 +6,14 @@ import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 
 import xl_kmeans as xk
-from tests.calc.test_calculate import LABELS, SHEET, book_with, cell_xml, down, with_formulas
+from tests.recalculation.test_calculate import (
+    LABELS,
+    SHEET,
+    book_with,
+    cell_xml,
+    down,
+    with_formulas,
+)
 from tests.support.packages import cells, new_faults, parts
 from tests.support.samples import customer_book
 

@@ -14,11 +14,11 @@ from typing import Generic, TypeVar
 import numpy as np
 from openpyxl.formula.translate import Translator, TranslatorError
 
-from xl_kmeans.calc.book import Place
-from xl_kmeans.calc.computed_ranges import anywhere, computed_ranges
-from xl_kmeans.calc.outcome import NotEvaluatedError
-from xl_kmeans.calc.references import References, words_of
 from xl_kmeans.files.sheet_xml import FormulaCell
+from xl_kmeans.recalculation.book import Place
+from xl_kmeans.recalculation.computed_ranges import anywhere, computed_ranges
+from xl_kmeans.recalculation.outcome import NotEvaluatedError
+from xl_kmeans.recalculation.references import References, words_of
 from xl_kmeans.tables.addresses import Area, parse_area, split_reference
 
 Owner = TypeVar("Owner", bound=Hashable)

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from openpyxl.formula.tokenizer import Token
 
-from xl_kmeans.calc.book import Place
-from xl_kmeans.calc.outcome import NotEvaluatedError
-from xl_kmeans.calc.references import References, tokens_of, words_of
 from xl_kmeans.files.sheets import WHOLE_SHEET
+from xl_kmeans.recalculation.book import Place
+from xl_kmeans.recalculation.outcome import NotEvaluatedError
+from xl_kmeans.recalculation.references import References, tokens_of, words_of
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area
 
 Arguments = list[list[Token]]

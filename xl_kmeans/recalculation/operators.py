@@ -6,9 +6,9 @@ from typing import Any
 
 from python_calamine import CellError
 
-from xl_kmeans.calc.outcome import NotEvaluatedError
 from xl_kmeans.functions.arguments import NOTHING, Argument, known_cell
 from xl_kmeans.functions.declaration import FAULT
+from xl_kmeans.recalculation.outcome import NotEvaluatedError
 from xl_kmeans.tables.host_values import error_cell
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

@@ -7,8 +7,8 @@ from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils.escape import unescape
 
-from xl_kmeans.calc.book import Book, Place
-from xl_kmeans.calc.outcome import NotEvaluatedError
+from xl_kmeans.recalculation.book import Book, Place
+from xl_kmeans.recalculation.outcome import NotEvaluatedError
 from xl_kmeans.tables.addresses import Area, parse_area, split_reference
 from xl_kmeans.wording import quoted
 

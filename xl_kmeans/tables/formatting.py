@@ -9,7 +9,7 @@ from xl_kmeans.tables.cells import Positions
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class Formatting:
     hidden_rows: Positions = field(default_factory=lambda: np.empty(0, np.intp))
     hidden_columns: Positions = field(default_factory=lambda: np.empty(0, np.intp))
     codes: list[str] = field(default_factory=list)
@@ -24,7 +24,7 @@ class Looks:
         hidden_columns: list[int],
         cells: NDArray[np.int32],
         codes: dict[int, str],
-    ) -> "Looks":
+    ) -> "Formatting":
         """cells holds the columns, rows and styles of the cells whose style is a key of codes."""
         distinct, formatted = sorted(set(codes.values())), {}
         if cells.size:
@@ -52,8 +52,8 @@ class Looks:
         places = self.formats(column, rows[:1])
         return "" if places is None else self.codes[places[0]]
 
-    def turned(self) -> "Looks":
-        return Looks(self.hidden_columns, self.hidden_rows)
+    def turned(self) -> "Formatting":
+        return Formatting(self.hidden_columns, self.hidden_rows)
 
 
 def is_telling(code: str | None) -> bool:
