@@ -5,7 +5,7 @@ import pytest
 import xl_kmeans as xk
 from tests.support.packages import cells
 from tests.support.samples import HEADER, customers, write_book
-from xl_kmeans.cli.output import _aligned
+from xl_kmeans.analysis.result import aligned
 
 TABLE = [HEADER, *customers()]
 
@@ -31,4 +31,4 @@ def test_only_a_macro_gives_an_animation_sheet():
 
 
 def test_wide_characters_line_up_in_the_terminal():
-    assert _aligned({"年収": ["1"]}) == ["年収", "   1"]
+    assert aligned({"年収": ["1"]}) == ["年収", "   1"]

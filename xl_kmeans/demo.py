@@ -7,8 +7,7 @@ import numpy as np
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
-from xl_kmeans.api.results import Fit
-from xl_kmeans.api.workbooks import cluster_workbook
+from xl_kmeans.api.calls import Fit, cluster_workbook
 from xl_kmeans.engine.randomness import new_stream, normal_pairs, uniforms
 from xl_kmeans.files.destination import Destination
 

@@ -9,7 +9,7 @@ MODEL = "Cluster model"
 
 
 class Report(StrEnum):
-    """A sheet of figures about the data, which must not be taken for the data. In tab order."""
+    """A sheet of figures about the data, which must not be taken for the data."""
 
     CHOICE = "Choose k"
     CUTOFFS = "Grade cut-offs"
@@ -29,11 +29,25 @@ class Listing(StrEnum):
     SCORED_ROWS = "Scored rows"
 
 
+class OfRun(StrEnum):
+    """The sheets of one clustering, which share a number and refer to each other."""
+
+    SUMMARY = "Summary"
+    MAP = "Map"
+    """Stands in the place of the Summary, and has its name."""
+    ROWS = "Rows"
+    ANIMATION = "Animation"
+    MODEL = MODEL
+
+
 class SheetNames(NamedTuple):
     summary: str
     rows: str
     animation: str
     model: str
+
+    def of(self, sheet: OfRun) -> str:
+        return self.summary if sheet is OfRun.MAP else str(getattr(self, sheet.name.lower()))
 
 
 _OF_A_RUN = SheetNames("Summary", "Rows", "Animation", MODEL)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from unicodedata import east_asian_width
 
 LINKING_WORDS = frozenset(
     ("a", "and", "at", "by", "for", "from", "in", "of", "on", "per", "the", "to")
@@ -108,6 +109,19 @@ def _outer_words(name: str, most: int) -> str:
     tail = name[-(most // 2) :].partition(" ")[2]
     head = name[: most - len(tail) - 2].rpartition(" ")[0]
     return f"{head} … {tail}" if head and tail else shortened(name, most)
+
+
+def text_width(text: str) -> float:
+    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if east_asian_width(character) in "WF":
+        return 2.2
+    if character in "mwMW%@":
+        return 1.75
+    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
 
 
 def printable(text: str) -> str:

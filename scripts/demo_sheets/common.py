@@ -11,8 +11,8 @@ from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
 from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
+from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns
 from xl_kmeans.report.sheets.animation.recipe import Origin
-from xl_kmeans.report.sheets.animation.reel import Reel
 from xl_kmeans.report.sheets.animation.sheet import write_animation
 from xl_kmeans.tables.addresses import Area
 
@@ -36,7 +36,7 @@ class Live:
         self.rows: Rows = FUNCTIONS[name].evaluate(values)
 
     def put(
-        self, page: Page, corner: tuple[int, int], hidden: Reel, styles: Sequence[Style]
+        self, page: Page, corner: tuple[int, int], hidden: HiddenColumns, styles: Sequence[Style]
     ) -> Area:
         """Calc recalculates arrays on opening, so without the add-in they fall back on a copy.
 

@@ -20,7 +20,7 @@ from xl_kmeans.draft import Button, Draft, Page
 from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if
+from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns, drawn_if
 from xl_kmeans.tables.addresses import Area, cell_address
 
 _SHEET = "Exam marks"
@@ -44,7 +44,7 @@ def add_marks(draft: Draft) -> None:
     page.put_down(_DATA.top + 1, 1, MARKS, unruled("0.0")[0])
     page.put(_FIRST_START - 1, _PANEL + 4, "Starting centres", theme.HEADING)
 
-    hidden = Reel(page, _RIGHT + 2, "A1", 0)
+    hidden = HiddenColumns(page, _RIGHT + 2, "A1", 0)
     copy = hidden.store("Marks", MARKS)
     marks = _DATA._replace(top=_DATA.top + 1).address()
     totals, unchanged = [], [f"SUMPRODUCT(1*({marks}<>{hidden.span(copy, copy, 0, len(MARKS))}))=0"]
@@ -90,7 +90,7 @@ def _steps_top(at: int) -> int:
     return _FIRST_STEPS + at * (_MOST_STEPS + 1)
 
 
-def _draw(page: Page, hidden: Reel, totals: list[list[float]]) -> None:
+def _draw(page: Page, hidden: HiddenColumns, totals: list[list[float]]) -> None:
     numbers = np.arange(1.0, _MOST_STEPS)
     x = hidden.store("Iteration", numbers)
     chart = Scatter(

@@ -21,7 +21,7 @@ from xl_kmeans.draft import Button, Draft, Formula, Page, Style
 from xl_kmeans.recalculation.book import Place
 from xl_kmeans.report import theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
-from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if
+from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns, drawn_if
 from xl_kmeans.tables.addresses import Area, cell_address
 
 POINTS, SPREAD, SEED, K = 150, 1.1, 1, 3
@@ -45,7 +45,7 @@ def add_points(draft: Draft) -> None:
     for column, width in enumerate([*[13] * 5, 16, 2, *[11] * 7], 1):
         page.set_width(column, width)
     _write_controls(page)
-    hidden = Reel(page, _RIGHT + 2, K_CELL, _MOST_K)
+    hidden = HiddenColumns(page, _RIGHT + 2, K_CELL, _MOST_K)
 
     sample = Live(
         "KMEANS_SAMPLE", (str(POINTS), POINTS), ("3", 3), (SPREAD_CELL, SPREAD), (SEED_CELL, SEED)
@@ -107,7 +107,7 @@ def _write_controls(page: Page) -> None:
 
 
 def _draw(
-    page: Page, hidden: Reel, points: np.ndarray, labels: np.ndarray, centres: np.ndarray
+    page: Page, hidden: HiddenColumns, points: np.ndarray, labels: np.ndarray, centres: np.ndarray
 ) -> None:
     first = DATA.top + 1
     x = hidden.store(

@@ -25,7 +25,7 @@ def test_centroids_are_the_averages_of_the_cells(scale, metric, is_weighted, mis
     copies = GAPPY.assign(Cluster=fit.labels).iloc[rows].query("Cluster > 0")
     middle = "median" if metric == "manhattan" else "mean"
     assert fit.centres == pytest.approx(copies.groupby("Cluster").agg(middle).to_numpy())
-    assert fit.overall_centre == pytest.approx(copies.agg(middle).to_numpy()[:2])
+    assert fit.space.overall_centre == pytest.approx(copies.agg(middle).to_numpy()[:2])
     assert fit.steps[-1].centres == pytest.approx(fit.centres)
     assert fit.centres[:, 0].tolist() == sorted(fit.centres[:, 0])
 

@@ -118,4 +118,4 @@ def test_the_sheets_are_valid_and_can_be_run_again(tmp_path, app, columns):
     fit = xk.cluster_workbook(path, 2, columns=columns, start="random")
     assert new_faults(fit.output, path) == []
     again = macros.run_again(app.books.open(fit.output).sheets["Animation"])
-    assert (again.labels.tolist(), again.warnings) == (fit.labels.tolist(), ())
+    assert (again.labels.tolist(), again.notes) == (fit.labels.tolist(), fit.notes)

@@ -36,7 +36,7 @@ def test_the_indices_follow_their_definitions():
     assert fit.modified_partition_coefficient == pytest.approx(
         1 - 1.5 * (1 - fit.partition_coefficient)
     )
-    totals = [fit.total_of(step) for step in fit.steps]
+    totals = [fit.steps.total(step) for step in fit.steps]
     assert (np.diff(totals) <= 1e-9).all()
 
 

@@ -17,7 +17,7 @@ from xl_kmeans.analysis.text import reduction
 from xl_kmeans.analysis.text.corpus import Corpus
 from xl_kmeans.analysis.text.terms import Vocabulary
 from xl_kmeans.excel import udfs
-from xl_kmeans.method_settings import DEFAULT_ENCODER, TextSettings
+from xl_kmeans.settings.text import DEFAULT_ENCODER, TextSettings
 
 TICKETS, TOPICS = tickets(), np.arange(45) % 3
 COLUMN = [["Ticket"], *([each] for each in TICKETS)]

@@ -7,7 +7,7 @@ import pytest
 import xl_kmeans as xk
 from xl_kmeans.analysis.text import meaning
 from xl_kmeans.analysis.text.pooling import pooling_mode
-from xl_kmeans.method_settings import DEFAULT_ENCODER
+from xl_kmeans.settings.text import DEFAULT_ENCODER
 
 USUAL = "1_Pooling/config.json"
 

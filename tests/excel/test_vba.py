@@ -141,7 +141,7 @@ def test_a_button_asks_until_the_answer_works_and_remembers_it(excel, server):
     server.replies = ["+\nHow many?", "-Too many.", "+", "+\nHow many?", "+"]
     excel.answer_dialogs("99", 1, "4", "")
     excel.run("ClusterSelection")
-    excel.run("WriteClusterNumbers")
+    excel.run("LabelsSelection")
     assert server.calls == [
         ["ask", "cluster"],
         ["cluster", "99"],

@@ -5,12 +5,13 @@ import pytest
 import xl_kmeans as xk
 from tests.support.marks import MARKS
 from tests.support.samples import HEADER, customers
+from xl_kmeans.catalogue import BUTTONS
 from xl_kmeans.excel import udfs
 from xl_kmeans.excel.addin.wrappers import _name_in_vba
-from xl_kmeans.excel.dialogue import _leading
+from xl_kmeans.excel.dialogue import _settings_in
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import Argument
-from xl_kmeans.options import parse_options
+from xl_kmeans.settings.options import parse_options
 
 TABLE = [HEADER, *customers()]
 COLUMN = [[mark] for mark in MARKS]
@@ -30,7 +31,10 @@ def test_a_setting_may_follow_a_comma(text, pairs):
 
 
 def test_a_name_with_a_hyphen_may_follow_a_buttons_first_answer():
-    assert _leading("3x3; final-radius=1") == ("3x3", [("final_radius", "1")])
+    assert _settings_in("3x3; final-radius=1", None, *BUTTONS["som"]) == [
+        ("shape", "3x3"),
+        ("final_radius", "1"),
+    ]
 
 
 @pytest.mark.parametrize(

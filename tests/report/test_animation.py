@@ -9,7 +9,7 @@ import pytest
 import xl_kmeans as xk
 from tests.support.packages import cells
 from tests.support.samples import blobs
-from xl_kmeans.report.sheets.animation.film import MOST_ROWS, MOST_STEPS
+from xl_kmeans.report.sheets.animation.frames import MOST_ROWS, MOST_STEPS
 
 SHEET, ITERATION = "Animation", "C3"
 

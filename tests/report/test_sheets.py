@@ -19,7 +19,10 @@ def test_the_summary_gives_the_finding_the_centroids_and_the_settings(tmp_path):
     entries = {row[0]: row[1] for row in rows if len(row) > 1}
     expected = {"File": "book.xlsx", "Sheet": "Data", "Range": "A1:D31", "k": 3, "seed": 7}
     assert expected.items() <= entries.items()
-    assert (entries["Sum of squares"], entries["Data hash"]) == (fit.sse, fit.fingerprint)
+    assert (entries["Sum of squares"], entries["Data hash"]) == (
+        fit.sse,
+        fit.space.measures.fingerprint,
+    )
     assert [fit.notes[0]] in rows
 
 

@@ -1,13 +1,14 @@
 """The parts of the docs that are generated from the declarations."""
 
 import re
-from dataclasses import fields
 from pathlib import Path
 
 from xl_kmeans.functions import FUNCTIONS
-from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
 from xl_kmeans.settings import Settings
-from xl_kmeans.sweeps import SWEPT
+from xl_kmeans.settings.methods.fuzzy import FuzzySettings
+from xl_kmeans.settings.methods.som import MapSettings
+from xl_kmeans.settings.sweeps import SWEPT
+from xl_kmeans.settings.text import TextSettings
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -17,7 +18,7 @@ def generated_pages():
     """Each page that has generated tables, and what it should say."""
     arguments = {each.name: each.help for f in FUNCTIONS.values() for each in f.parameters}
     tables = {
-        "settings.md": {"Setting": map(_setting, Settings.declared())},
+        "settings.md": {"Setting": map(_setting, Settings.declared().values())},
         "fuzzy.md": {"Setting": _own_settings(FuzzySettings, Settings)},
         "maps.md": {"Setting": _own_settings(MapSettings, Settings)},
         "text.md": {"Setting": _own_settings(TextSettings, FuzzySettings, MapSettings)},
@@ -35,14 +36,14 @@ def generated_pages():
 
 
 def _own_settings(kind, *bases):
-    inherited = [each for base in bases for each in fields(base)]
-    return (_setting(each) for each in kind.declared() if each not in inherited)
+    inherited = [each for base in bases for each in base.declared().values()]
+    return (_setting(each) for each in kind.declared().values() if each not in inherited)
 
 
 def _setting(setting):
-    values = ", ".join(f"`{value}`" for value in setting.metadata["hint"].split("|"))
+    values = ", ".join(f"`{value}`" for value in setting.hint.split("|")) if setting.hint else ""
     default = "" if setting.default is None else f"`{setting.default}`"
-    return [f"`{setting.name}`", values, default, setting.metadata["help"]]
+    return [f"`{setting.name}`", values, default, setting.help]
 
 
 def _with_rows(page, title, rows):

@@ -1,58 +1,11 @@
 ' What the buttons do. Python finds the table and adds the results; here the user is asked and told.
+' The sub of each analysis's button is added at the end, from its declaration.
 Option Explicit
 Option Private Module
 
 Private Const TITLE As String = "xl-kmeans"
 
 Private lastAnswer As String
-
-Public Sub ClusterSelection()
-    AskAndPerform "cluster"
-End Sub
-
-Public Sub ChooseClusterCount()
-    Performed "choose", ""
-End Sub
-
-Public Sub GradeSelection()
-    AskAndPerform "grade"
-End Sub
-
-Public Sub CheckSelection()
-    AskAndPerform "trust"
-End Sub
-
-Public Sub ScoreSelection()
-    AskAndPerform "score"
-End Sub
-
-Public Sub RefitSelection()
-    AskAndPerform "refit"
-End Sub
-
-Public Sub FuzzySelection()
-    AskAndPerform "fuzzy"
-End Sub
-
-Public Sub MapSelection()
-    AskAndPerform "som"
-End Sub
-
-Public Sub TextSelection()
-    AskAndPerform "text"
-End Sub
-
-Public Sub SimilarSelection()
-    AskAndPerform "similar"
-End Sub
-
-Public Sub TuneSelection()
-    AskAndPerform "tune"
-End Sub
-
-Public Sub WriteClusterNumbers()
-    AskAndPerform "labels"
-End Sub
 
 ' On data, makes the result sheets first. On an animation whose start was retyped, runs it again.
 Public Sub AnimateSelection()

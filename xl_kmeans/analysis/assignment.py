@@ -30,10 +30,12 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 class Assignment:
     """Rows in clusters, and the clusters' centres."""
 
-    has_free_centres = False
-    """They are not the middles of their rows, so a cluster may have no rows at all."""
-
-    def __init__(self, space: Space, centres: Floats, members: Indices, numbers: Integers) -> None:
+    def __init__(
+        self, space: Space, centres: Floats, members: Indices, numbers: Integers, are_free: bool
+    ) -> None:
+        """are_free says that the centres are not the middles of their rows."""
+        # Free centres are averages too, with weights of their own, unless the space is bent.
+        self._shows_averages = space.is_bent or not are_free
         self.space = space
         self._centres = centres
         self._members = members
@@ -71,21 +73,11 @@ class Assignment:
         """
         return frozen(self._unnumbered_centres[np.argsort(self._numbers)])
 
-    @property
-    def scaled_centres(self) -> Floats:
-        """In the engine's order."""
-        return self._centres
-
     @cached_property
     def _unnumbered_centres(self) -> Floats:
-        if self.shows_averages:
+        if self._shows_averages:
             return self.space.averages(self._centres, self._members)
         return self.space.in_user_units(self._centres, self._members)
-
-    @property
-    def shows_averages(self) -> bool:
-        """Free centres are shown instead while they too are averages, with their own weights."""
-        return self.space.is_bent or not self.has_free_centres
 
     @property
     def centroid_rows(self) -> list[list[Any]]:
@@ -111,12 +103,6 @@ class Assignment:
         with np.errstate(over="ignore"):
             return self.space.points.total(np.square(self._distances))
 
-    @property
-    def sse_by_cluster(self) -> Floats:
-        with np.errstate(over="ignore"):
-            squares = self.space.points.weights * np.square(self._distances)
-        return np.bincount(self._members, squares, self.k)[np.argsort(self._numbers)].astype(float)
-
     @cached_property
     def dissimilarity(self) -> float:
         """The weighted sum of the distances, not squared."""
@@ -125,8 +111,10 @@ class Assignment:
     @cached_property
     def next_nearest(self) -> Integers:
         """For each row its nearest cluster but its own; 0 if it was left out, or if k is 1."""
+        if self.k == 1:
+            return frozen(np.zeros_like(self.labels))
         rivals = self._numbers[next_nearest(self.space.points, self._members, self._centres)]
-        return frozen(self.space.by_row(rivals * (self.k > 1), 0))
+        return frozen(self.space.by_row(rivals, 0))
 
     @cached_property
     def centre_distances(self) -> Floats:
@@ -135,33 +123,19 @@ class Assignment:
         costs = all_costs(Points(centres, np.ones(self.k), self.space.points.metric), centres)
         return frozen(self.space.ruler.distances(costs))
 
-    @cached_property
-    def row_weights(self) -> Floats:
-        """How much each row of the table counts: 0 if it was left out."""
-        measures, weights = self.space.measures, np.zeros(len(self.labels))
-        given = 1.0 if measures.weights is None else measures.weights
-        weights[slice(None) if measures.usable is None else measures.usable] = given
-        return weights * (self.labels > 0)
-
-    @cached_property
-    def overall_centre(self) -> Floats:
-        """The centroid that all the rows would have as one cluster."""
-        everyone = np.zeros(len(self.space.points), np.uint32)
-        return np.asarray(self.space.averages(self._centres[:1], everyone)[0])
-
     @property
     def variance_explained(self) -> float:
         """The share of the scaled data's variance that lies between the clusters, from 0 to 1."""
-        between, total = self.variances
+        between, total = self._variances
         return min(1.0, float(between.sum() / total.sum())) if total.any() else 0.0
 
     @property
     def variance_explained_by_column(self) -> Floats:
-        between, total = self.variances
+        between, total = self._variances
         return np.minimum(1.0, between / np.where(total > 0, total, 1.0))
 
     @cached_property
-    def variances(self) -> tuple[Floats, Floats]:
+    def _variances(self) -> tuple[Floats, Floats]:
         """For each column, the scaled sum of squares between the clusters, and in all."""
         points = self.space.points
         cluster_means = means(points, self._members, self._centres)
@@ -181,3 +155,8 @@ class Assignment:
     @cached_property
     def _distances(self) -> Floats:
         return self.space.ruler.distances(self._costs)
+
+
+def variances(assignment: Assignment) -> tuple[Floats, Floats]:
+    """Return each column's scaled sum of squares between the clusters, and in all."""
+    return assignment._variances

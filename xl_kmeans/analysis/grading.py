@@ -1,19 +1,29 @@
 """Grades from marks: the proven best clustering of one column, named from the top down."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from xl_kmeans.analysis.measuring.space import build_space
+from xl_kmeans.analysis.result import (
+    Overview,
+    Result,
+    Sheet,
+    attributes,
+    file_of,
+    row_frame,
+)
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.search.exact import exact_labels
 from xl_kmeans.engine.search.solution import search
 from xl_kmeans.errors import InputError
-from xl_kmeans.grade_scheme import Scheme
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.grading import GradeSettings
+from xl_kmeans.sheet_names import Listing, Report
 from xl_kmeans.tables.cells import Positions
 from xl_kmeans.tables.marks import marks_in
 from xl_kmeans.tables.scope import in_scope
@@ -41,17 +51,17 @@ class Band(NamedTuple):
     mean: float
 
 
-class Grading:
-    def __init__(self, table: Table, scheme: Scheme) -> None:
-        self.scheme = scheme
-        table = in_scope(table, scheme.rows, scheme.columns or ())
-        marks = marks_in(table, scheme.columns, allows_far_marks=bool(scheme.outliers))
+class Grades(Result):
+    def __init__(self, table: Table, settings: GradeSettings) -> None:
+        self.settings = settings
+        table = in_scope(table, settings, settings.columns or ())
+        marks = marks_in(table, settings.columns, allows_far_marks=bool(settings.outliers))
         self.space = build_space(*marks, Settings(scale="none"))
         assert self.space.unscaled is not None
         # Distinct and ascending, so that equal marks cannot be graded apart.
         self._marks, self._counts = self.space.unscaled.values[:, 0], self.space.points.weights
-        self._inner = inner = _within_fences(self._marks, self._counts, bool(scheme.outliers))
-        self._points, k = self.space.points.subset(np.arange(*inner)), len(scheme.grades)
+        self._inner = inner = _within_fences(self._marks, self._counts, bool(settings.outliers))
+        self._points, k = self.space.points.subset(np.arange(*inner)), len(settings.grades)
         if k > len(self._points):
             rest = " besides the outliers" * (len(self._points) < len(self._marks))
             raise InputError(
@@ -59,14 +69,14 @@ class Grading:
                 f"{rest}. Give fewer grades."
             )
         self._run = search(self._points, k, seed=0, max_iter=300, tol=0).answer
-        top, bottom = [*scheme.outliers, "", ""][:2]
-        self._names = np.array([top, *scheme.grades, bottom], object)
+        top, bottom = [*settings.outliers, "", ""][:2]
+        self._names = np.array([top, *settings.grades, bottom], object)
         self._places = np.zeros(len(self._marks), np.intp)
         self._places[: inner[0]] = k + bool(bottom)
         self._places[slice(*inner)] = _from_the_top(self._run.labels.astype(np.intp), k)
 
     def __repr__(self) -> str:
-        return f"<Grading: {', '.join(f'{b.grade} from {b.lowest:g}' for b in self.bands)}>"
+        return f"<Grades: {', '.join(f'{b.grade} from {b.lowest:g}' for b in self.bands)}>"
 
     @property
     def column(self) -> str:
@@ -117,8 +127,8 @@ class Grading:
 
     @property
     def margin(self) -> float:
-        if self.scheme.margin is not None:
-            return self.scheme.margin
+        if self.settings.margin is not None:
+            return self.settings.margin
         spread = self._marks[self._inner[1] - 1] - self._marks[self._inner[0]]
         return float(f"{_MARGIN_OF_RANGE * spread:.2g}")
 
@@ -148,7 +158,7 @@ class Grading:
     def could_be(self) -> list[str]:
         """For each row, the other grades that it would get if any one other mark were removed."""
         announce("Removing each mark in turn")
-        points, k, first = self._points, len(self.scheme.grades), self._inner[0]
+        points, k, first = self._points, len(self.settings.grades), self._inner[0]
         gets = np.zeros((len(self._marks), len(self._names)), bool)
         for removed in self._removals:
             weights = points.weights - (np.arange(len(points)) == removed)
@@ -180,9 +190,38 @@ class Grading:
         return notes
 
     @property
+    def rows(self) -> "pd.DataFrame":
+        """Each row's results, with the index of the input."""
+        return row_frame(self.space.table, self.row_columns())
+
+    def row_columns(self) -> dict[str, Any]:
+        texts = self.grades, self.near_boundary, self.could_be
+        titles = "Grade", "Near a boundary", "Could be"
+        return {title: np.array(each, object) for title, each in zip(titles, texts, strict=True)}
+
+    def sheet_list(self) -> list[Sheet]:
+        return [Sheet(Report.CUTOFFS, self), Sheet(Listing.GRADED_ROWS, self)]
+
+    def to_dict(self) -> dict[str, Any]:
+        cutoffs = {band.grade: band.lowest for band in self.bands}
+        others = attributes(self, "near_boundary", "could_be", "column", "sse")
+        return {"grades": self.grades, "cutoffs": cutoffs, **others}
+
+    def _overview(self) -> Overview:
+        return {
+            "Grade": [band.grade for band in self.bands],
+            "From": [f"{band.lowest:g}" for band in self.bands],
+            "To": [f"{band.highest:g}" for band in self.bands],
+            "Rows": [f"{band.rows:,}" for band in self.bands],
+        }
+
+    def _files_read(self) -> list[Path | None]:
+        return [file_of(self.space.table)]
+
+    @property
     def _removals(self) -> Positions:
         marks = len(self._points)
-        most = max(2, _MOST_REMOVAL_WORK // (marks * len(self.scheme.grades)))
+        most = max(2, _MOST_REMOVAL_WORK // (marks * len(self.settings.grades)))
         count = marks if most >= marks else min(most, _MOST_SAMPLED_REMOVALS)
         return np.linspace(0, marks - 1, count).round().astype(np.intp)
 

@@ -36,8 +36,6 @@ class Projection:
 
     @property
     def is_direct(self) -> bool:
-        if self.fit.space.text and len(self._drawn) > 1:
-            return False
         has_words = self._drawn[0] in self.fit.space.measures.categories
         return len(self._drawn) <= 2 and (not has_words or len(self._scaled_columns) < 2)
 
@@ -62,9 +60,6 @@ class Projection:
             names = [self.fit.columns[at] for at in self._drawn]
             return brief_names(names, 70)[0], "" if self.is_strip else brief_names(names, 45)[1]
         _, axes, shares = self._components
-        if self.fit.space.text:
-            first, second = (f"{share:.0%} of the variation in the texts" for share in shares)
-            return f"Across: {first}", f"Up: {second}"
         brief = brief_names(self.fit.columns, 28)
         leaders = self._owners[self._scaled_columns][np.abs(axes).argmax(axis=0)]
         first, second = (
@@ -108,13 +103,38 @@ class Projection:
         middle, axes, variances = principal_axes(
             points.values[:, self._scaled_columns], points.weights
         )
-        if self.fit.space.text and not self.fit.keeps_order and min(self.fit.k, len(middle)) > 3:
-            axes = _spreading_axes(self.fit.space.ruler.locate(self.fit.centres)[0])
-            places = np.einsum("ij,jk->ik", points.values - middle, axes)
-            whole = np.einsum("ij,ij,i", points.values, points.values, points.weights)
-            whole -= points.weights.sum() * np.square(middle).sum()
-            return middle, axes, np.einsum("ij,ij,i->j", places, places, points.weights) / whole
         return middle, axes, variances[:2] / (variances.sum() or 1.0)
+
+
+class _TextProjection(Projection):
+    @property
+    def is_direct(self) -> bool:
+        return len(self._drawn) == 1
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        if self.is_direct:
+            return super().titles
+        first, second = (
+            f"{share:.0%} of the variation in the texts" for share in self._components[2]
+        )
+        return f"Across: {first}", f"Up: {second}"
+
+    @cached_property
+    def _components(self) -> tuple[Floats, Floats, Floats]:
+        fit, points = self.fit, self.fit.space.points
+        middle, axes, shares = super()._components
+        if fit.settings.grid or min(fit.k, len(middle)) <= 3:
+            return middle, axes, shares
+        axes = _spreading_axes(fit.space.ruler.locate(fit.centres)[0])
+        places = np.einsum("ij,jk->ik", points.values - middle, axes)
+        whole = np.einsum("ij,ij,i", points.values, points.values, points.weights)
+        whole -= points.weights.sum() * np.square(middle).sum()
+        return middle, axes, np.einsum("ij,ij,i->j", places, places, points.weights) / whole
+
+
+def projection_of(fit: Clustering) -> Projection:
+    return Projection(fit) if fit.space.shown_columns else _TextProjection(fit)
 
 
 def _spreading_axes(centres: Floats) -> Floats:

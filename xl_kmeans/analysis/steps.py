@@ -12,6 +12,8 @@ from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.search.frames import story
 from xl_kmeans.engine.search.solution import Solution
+from xl_kmeans.settings import Settings
+from xl_kmeans.wording import counted
 
 
 class Step(Assignment):
@@ -20,10 +22,10 @@ class Step(Assignment):
     def __init__(self, steps: "Steps", at: int) -> None:
         frame = steps.frames[at]
         numbers = steps.numbers[frame.successors]
-        super().__init__(steps.space, frame.centres, steps.members(at), numbers)
+        super().__init__(steps.space, frame.centres, steps.members(at), numbers, steps.are_free)
         self.iteration = at + 1
         self.is_improvement = frame.is_improvement
-        self._steps, self.has_free_centres = steps, steps.has_free_centres
+        self._steps = steps
 
     @cached_property
     def moved(self) -> int:
@@ -36,10 +38,16 @@ class Step(Assignment):
 
 
 class Steps(Sequence[Step]):
+    """Those of K-means. Another method says in a subclass what its own steps do."""
+
+    name = "Iteration"
+    are_free = False
+    """The centres are not the middles of their rows, so a cluster may have no rows at all."""
+
     def __init__(
-        self, space: Space, solution: Solution, numbers: Integers, has_free_centres: bool
+        self, space: Space, settings: Settings, solution: Solution, numbers: Integers
     ) -> None:
-        self.space, self.has_free_centres = space, has_free_centres
+        self.space, self.settings = space, settings
         self.numbers = numbers
         self.frames = story(space.points, solution)
         self._answer = solution.answer
@@ -64,6 +72,25 @@ class Steps(Sequence[Step]):
         """(k, columns): the centres before the first iteration, in the user's units."""
         centres = self.space.in_user_units(self._start, self.members(0))
         return centres[np.argsort(self.numbers[self.frames[0].successors])]
+
+    @property
+    def total_name(self) -> str:
+        """The name of what the method minimises."""
+        return "Sum of squares" if self.settings.metric == "euclidean" else "Sum of distances"
+
+    def total(self, step: Step) -> float:
+        return step.sse if self.settings.metric == "euclidean" else step.dissimilarity
+
+    def caption(self, step: Step) -> str:
+        changed = f"{counted(step.moved, 'row')} changed cluster"
+        if step.is_improvement:
+            return f"the search found a better arrangement, and {changed}."
+        if step.iteration == 1:
+            return (
+                "each row joins its nearest centre, and each centre moves to the middle of "
+                "its rows."
+            )
+        return f"{changed}, and the centres followed." if step.moved else "no row changed cluster."
 
     def members(self, at: int) -> Indices:
         seen = self.frames[at].seen

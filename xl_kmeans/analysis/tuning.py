@@ -1,7 +1,9 @@
 """Clusters a table with each setting of a sweep, measures each result, and picks the best."""
 
 import math
-from typing import TYPE_CHECKING, Any, cast
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,14 +11,21 @@ from xl_kmeans.analysis.choosing.evidence import Partition
 from xl_kmeans.analysis.choosing.measures import FOR_TUNING, SILHOUETTE
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.fitting import PLAIN_KINDS, Kinds, fit_table
+from xl_kmeans.analysis.fitting import fit_space, result_class
 from xl_kmeans.analysis.measuring.space import Space, space_of
-from xl_kmeans.analysis.methods.fuzzy import XIE_BENI, FuzzyClustering
+from xl_kmeans.analysis.methods.fuzzy import XIE_BENI
+from xl_kmeans.analysis.result import (
+    Overview,
+    Result,
+    Sheet,
+    file_of,
+    records,
+)
 from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce, silenced
-from xl_kmeans.sweeps import SWEPT, Run, Sweep
+from xl_kmeans.settings.sweeps import SWEPT, Run, Sweep, varied
+from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed
@@ -30,19 +39,18 @@ _RAND, _PURITY = "Adjusted Rand", "Purity"
 _QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
 
 
-class Tuning:
-    def __init__(self, table: Table, sweep: Sweep, kinds: Kinds = PLAIN_KINDS) -> None:
-        self._table = in_scope(table, sweep.runs[0].settings)
-        self._kinds, self.is_text = kinds, sweep.is_text
+class Tuned(Result):
+    def __init__(self, table: Table, sweep: Sweep) -> None:
+        self._table, self.is_text = in_scope(table, sweep.runs[0].settings), sweep.reads_text
         self._spaces: dict[Any, Space] = {}
         self._documents: Any = None
-        widest = max(sweep.runs, key=lambda run: run.value("dimensions") or run.k or 0)
-        self.space = self._space_for(widest)
+        widest = max(sweep.runs, key=lambda run: run.value("dimensions") or run.settings.k or 0)
+        self.space = self._space_for(widest.settings)
         """Where every run's silhouette is measured, since fewer dimensions would flatter it."""
         self._sample = Sample.of(self.space).thinned(
             _MOST_PAIRED, new_stream(widest.settings.seed, Branch.TUNING)
         )
-        self.notes = list(self.space.notes)
+        self._notes = list(self.space.notes)
         self.runs, self.indices, self._is_sound = (
             list[Run](),
             list[dict[str, float]](),
@@ -63,13 +71,13 @@ class Tuning:
             self.notes.append(f"Left out {counted(len(faults), 'run')} that failed. {faults[0]}")
         if self._sample.rows < len(self.space.measures.values):
             self.notes.append(f"The indices use a seeded sample of {self._sample.rows:,} rows.")
-        self.varied = Sweep(self.runs, sweep.is_text).varied or ["k"]
+        self.varied = varied(self.runs) or ["k"]
         self.best_place, self.judge, self._why = self._pick()
         self.fit = self._fit(self.runs[self.best_place])
         """The result with the best settings."""
 
     def __repr__(self) -> str:
-        return f"<Tuning: {self.best}>"
+        return f"<Tuned: {self.best}>"
 
     @property
     def best(self) -> dict[str, Any]:
@@ -117,48 +125,80 @@ class Tuning:
 
         return pd.DataFrame(self.columns)
 
-    def _space_for(self, run: Run) -> Space:
+    @property
+    def finding(self) -> str:
+        return self.reason
+
+    @property
+    def notes(self) -> list[str]:
+        return self._notes
+
+    def sheet_list(self) -> list[Sheet]:
+        return [Sheet(Report.TUNING, self)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"best": self.best, "reason": self.reason, "table": records(self.columns)}
+
+    def _overview(self) -> Overview:
+        def shown(value: Any) -> str:
+            return f"{value:.4g}" if isinstance(value, float) else str(value or "")
+
+        names = [*self.varied, *self.index_names[:3], "Verdict"]
+        return {name: list(map(shown, self.columns[name])) for name in names}
+
+    def _files_read(self) -> list[Path | None]:
+        return [file_of(self._table)]
+
+    def _space_for(self, settings: Any) -> Space:
+        """Return the space of a run. Only the latest is kept, for the sake of memory."""
         if not self.is_text:
             return self._spaces.get(None) or self._spaces.setdefault(
-                None, space_of(self._table, run.settings)
+                None, space_of(self._table, settings)
             )
+        # SciPy is slow to load, and only text needs it.
         from xl_kmeans.analysis.text.space import Documents, dimensions_for, text_space
 
-        settings = cast(TextSettings, run.settings)
+        settings = settings.completed()
         self._documents = self._documents or Documents.of(self._table, settings)
-        k = math.prod(settings.shape_for(run.k)) if settings.method == "som" else run.k
-        key = settings.dimensions or dimensions_for(k), settings.reduce
-        if key not in self._spaces:  # only the latest is kept, for the sake of memory
-            self._spaces = {key: text_space(self._table, k, settings, self._documents)}
+        key = dimensions_for(settings), settings.reduce
+        if key not in self._spaces:
+            self._spaces = {key: text_space(self._documents, settings)}
         return self._spaces[key]
 
     def _fit(self, run: Run) -> Clustering:
-        return fit_table(self._table, run.k, run.settings, self._kinds, self._space_for(run))
+        settings: Any = run.settings.completed()
+        space: Any = self._space_for(settings)
+        space = replace(space, notes=list(space.notes))  # each fit adds notes of its own
+        if not self.is_text:
+            return fit_space(space, settings, result_class(settings))
+        from xl_kmeans.analysis.text.fit import fit_text_space
+
+        return fit_text_space(space, settings)
 
     def _add(self, run: Run, fit: Clustering) -> None:
         sample, found = self._sample, dict(fit.comparison.scores if fit.comparison else {})
         labels = fit.labels[self.space.row_of_point[sample.places]]
         found[SILHOUETTE] = silhouette_and_dunn(sample, labels)[0]
-        if run.settings.algorithm == "kmeans":
+        if run.method == "kmeans":
             partition = Partition.of(sample, labels)
             found |= {name: compute(partition) for name, compute in FOR_TUNING.items()}
         self.runs.append(run)
         self._counts.append(fit.k)
         self.indices.append(found | {each.name: each.value for each in fit.indices})
-        self._is_sound.append(not (isinstance(fit, FuzzyClustering) and fit.has_collapsed))
+        self._is_sound.append(not getattr(fit, "has_collapsed", False))
 
     def _pick(self) -> tuple[int, str, str]:
         """A run's place, the index that chose it, and why."""
-        first, varied = self.indices[0], set(self.varied)
+        first, swept = self.indices[0], set(self.varied)
         allowed = self._is_sound if any(self._is_sound) else [True] * len(self.runs)
         name, sign, why = SILHOUETTE, 1, "the highest silhouette"
         if _PURITY in first:
             name, why = _PURITY, "the highest purity"
             if max(self._counts) > 1.1 * min(self._counts):  # more clusters always raise purity
                 name, why = _RAND, "the best match with the known classes, by adjusted Rand"
-        elif XIE_BENI in first and not varied & {"dimensions", "m"}:  # it falls as m grows
+        elif XIE_BENI in first and not swept & {"dimensions", "m"}:  # it falls as m grows
             name, sign, why = XIE_BENI, -1, "the lowest Xie-Beni index"
-        elif _TOPOGRAPHIC in first and "dimensions" not in varied:
+        elif _TOPOGRAPHIC in first and "dimensions" not in swept:
             rows = len(self.space.measures.values)
             allowed = [
                 each[_TOPOGRAPHIC] <= _TIDY_MAP and rows >= _ROWS_A_UNIT * count

@@ -1,120 +1,200 @@
-"""The calls on data in memory."""
+"""The public calls. Each hands an analysis of the catalogue to a runner."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from xl_kmeans.analysis.fitting import choose, fit_table
+from xl_kmeans.analysis.choosing.choice import KChoice
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.grading import Grades
+from xl_kmeans.analysis.methods.fuzzy import FuzzyFit
+from xl_kmeans.analysis.methods.kmeans import Fit
+from xl_kmeans.analysis.methods.maps import MapFit
+from xl_kmeans.analysis.result import FilePath
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.analysis.trust.comparison import Comparison, compare_columns
-from xl_kmeans.api.results import FITS, Fit, FuzzyFit, Grades, KChoice, MapFit, Scores, Tuned
-from xl_kmeans.errors import InputError
-from xl_kmeans.grade_scheme import Scheme
-from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.options import beside_model
-from xl_kmeans.settings import Settings, checked_decimal, checked_k_max, costs_bits, requested_k
-from xl_kmeans.sweeps import Sweep
-from xl_kmeans.tables.build import as_table
-from xl_kmeans.tables.free_text import free_text_table
+from xl_kmeans.analysis.reuse.scoring import Scores
+from xl_kmeans.analysis.trust.checks import Trust
+from xl_kmeans.analysis.trust.comparison import Comparison, compare
+from xl_kmeans.analysis.tuning import Tuned
+from xl_kmeans.api.files import calculate, load_model, read_table, run_on_file
+from xl_kmeans.api.memory import run_in_memory
+from xl_kmeans.catalogue.choose_k import ANALYSIS as CHOOSE_K
+from xl_kmeans.catalogue.cluster import ANALYSIS as CLUSTER
+from xl_kmeans.catalogue.fuzzy import ANALYSIS as FUZZY
+from xl_kmeans.catalogue.grade import ANALYSIS as GRADE
+from xl_kmeans.catalogue.score import ANALYSIS as SCORE
+from xl_kmeans.catalogue.som import ANALYSIS as SOM
+from xl_kmeans.catalogue.text import ANALYSIS as TEXT
+from xl_kmeans.catalogue.trust import ANALYSIS as TRUST
+from xl_kmeans.catalogue.tune import ANALYSIS as TUNE
+from xl_kmeans.recalculation.outcome import Calculation
+from xl_kmeans.settings.choosing import ChoiceKeywords, ChoiceKeywordsOnFile
+from xl_kmeans.settings.declaration import FileKeywords, RowKeywords
+from xl_kmeans.settings.grading import GradeKeywords, GradeKeywordsOnFile, GradeNames
+from xl_kmeans.settings.kmeans import Keywords, KeywordsOnFile
+from xl_kmeans.settings.methods.fuzzy import FuzzyKeywordsOnFile
+from xl_kmeans.settings.methods.som import MapKeywords, MapKeywordsOnFile, Shape
+from xl_kmeans.settings.sweeps import SweepKeywords, SweepKeywordsOnFile
+from xl_kmeans.settings.text import TextKeywords, TextKeywordsOnFile
 from xl_kmeans.tables.table import Table
 
+if TYPE_CHECKING:
+    from xl_kmeans.analysis.text.fit import TextFit
 
-def kmeans(data: Any, k: int | None = None, **settings: Any) -> Fit:
+__all__ = [
+    "Calculation",
+    "Comparison",
+    "Fit",
+    "FuzzyFit",
+    "Grades",
+    "KChoice",
+    "MapFit",
+    "Model",
+    "Scores",
+    "Table",
+    "Trust",
+    "Tuned",
+    "calculate",
+    "choose_k",
+    "choose_k_workbook",
+    "cluster_text",
+    "cluster_workbook",
+    "compare",
+    "fuzzy",
+    "fuzzy_workbook",
+    "grade",
+    "grade_workbook",
+    "kmeans",
+    "load_model",
+    "predict_workbook",
+    "read_table",
+    "score",
+    "som",
+    "som_workbook",
+    "text_workbook",
+    "trust_workbook",
+    "tune",
+    "tune_workbook",
+]
+
+K = int | Literal["auto"] | None
+Output = FilePath | None
+
+
+def kmeans(data: Any, k: K = None, **settings: Unpack[Keywords]) -> Fit:
     """Cluster a DataFrame, an array, a list of rows, a list of numbers or a Table.
 
-    The settings are columns, scale, metric, start, restarts, seed, max_iter, tol, weights, missing,
-    classes, totals, rows and decimal. With no k, it is that of the start, or else the one that
-    choose_k recommends.
+    With no k, it is that of the start, or else the one that choose_k recommends.
     """
-    table = _table(data, settings)
-    return cast(Fit, clusterer(k, settings)(table))
+    return run_in_memory(CLUSTER, data, k=k, **settings)
 
 
-def fuzzy(data: Any, k: int | None = None, m: float | None = None, **settings: Any) -> FuzzyFit:
-    """Fuzzy c-means, with the settings of kmeans. m is 2, or less if the centres would merge."""
-    table = _table(data, settings)
-    return cast(FuzzyFit, clusterer(k, {"m": m, **settings}, FuzzySettings)(table))
+def fuzzy(data: Any, k: K = None, m: float | None = None, **settings: Unpack[Keywords]) -> FuzzyFit:
+    """Cluster by fuzzy c-means. Left out, m is 2, or less if the centres would merge."""
+    return run_in_memory(FUZZY, data, k=k, m=m, **settings)
 
 
-def som(data: Any, shape: Any = (4, 4), **settings: Any) -> MapFit:
-    """A self-organising map of so many rows and columns of units.
+def som(data: Any, shape: Shape = None, **settings: Unpack[MapKeywords]) -> MapFit:
+    """Lay the rows out on a self-organising map. Left out, its shape is 4 by 4 units."""
+    return run_in_memory(SOM, data, shape=shape, **settings)
 
-    Its own settings are training, epochs, radius, final_radius and learning_rate.
+
+def cluster_text(texts: Any, k: K = None, **settings: Unpack[TextKeywords]) -> "TextFit":
+    """Find the themes in a list of texts, or in the columns of free text of a table."""
+    return run_in_memory(TEXT, texts, k=k, **settings)
+
+
+def tune(data: Any, **settings: Unpack[SweepKeywords]) -> Tuned:
+    """Try each mix of the listed values of method, reduce, dimensions, k, m and shape."""
+    return run_in_memory(TUNE, data, **settings)
+
+
+def choose_k(data: Any, k_max: int | None = None, **settings: Unpack[ChoiceKeywords]) -> KChoice:
+    """Recommend a number of clusters. 1 means that there are none."""
+    return run_in_memory(CHOOSE_K, data, k_max=k_max, **settings)
+
+
+def grade(marks: Any, grades: GradeNames = None, **settings: Unpack[GradeKeywords]) -> Grades:
+    """Find the best cut-offs for a column of marks. Left out, the grades are A to E."""
+    return run_in_memory(GRADE, marks, grades=grades, **settings)
+
+
+def score(new_rows: Any, model: Model | Clustering, **settings: Unpack[RowKeywords]) -> Scores:
+    """Place new rows in the clusters of a fit, of its model, or of load_model(path)."""
+    return run_in_memory(SCORE, new_rows, model=model, **settings)
+
+
+def cluster_workbook(
+    path: FilePath, k: K = None, output: Output = None, **settings: Unpack[KeywordsOnFile]
+) -> Fit:
+    """Cluster a table in a file, and write the result sheets into a copy of it.
+
+    The copy goes to output, or else beside the file under a free name; see the result's output.
     """
-    table = _table(data, settings)
-    return cast(MapFit, clusterer(None, {"shape": shape, **settings}, MapSettings)(table))
+    return run_on_file(CLUSTER, path, output, k=k, **settings)
 
 
-def cluster_text(texts: Any, k: int | None = None, **settings: Any) -> Any:
-    """Themes in a list of texts, or in the columns of free text of a table.
-
-    Its own settings are method, stop_words, language, reduce, dimensions, vectors and model. The
-    result is that of the method, with terms and similar(row, n).
-    """
-    return clusterer(k, settings, TextSettings)(free_text_table(texts))
+def fuzzy_workbook(
+    path: FilePath, k: K = None, output: Output = None, **settings: Unpack[FuzzyKeywordsOnFile]
+) -> FuzzyFit:
+    """Do as cluster_workbook does, by fuzzy c-means."""
+    return run_on_file(FUZZY, path, output, k=k, **settings)
 
 
-def tune(data: Any, **settings: Any) -> Tuned:
-    """Try each mix of the listed values of method, reduce, dimensions, k, m and shape.
+def som_workbook(
+    path: FilePath,
+    shape: Shape = None,
+    output: Output = None,
+    **settings: Unpack[MapKeywordsOnFile],
+) -> MapFit:
+    """Do as cluster_workbook does, with a self-organising map."""
+    return run_on_file(SOM, path, output, shape=shape, **settings)
 
-    text=True says that the data is texts.
-    """
-    reading = {"decimal": settings.pop("decimal", None)}
-    sweep = Sweep.checked(settings)
-    return Tuned(free_text_table(data) if sweep.is_text else _table(data, reading), sweep, FITS)
+
+def text_workbook(
+    path: FilePath, k: K = None, output: Output = None, **settings: Unpack[TextKeywordsOnFile]
+) -> "TextFit":
+    """Do as cluster_workbook does, for the free text in a file."""
+    return run_on_file(TEXT, path, output, k=k, **settings)
 
 
-def choose_k(
-    data: Any, k_max: int | None = None, *, cost: str = "bits", **settings: Any
+def tune_workbook(
+    path: FilePath, output: Output = None, **settings: Unpack[SweepKeywordsOnFile]
+) -> Tuned:
+    """Tune the settings for a table in a file, and add the sheet to a copy of it."""
+    return run_on_file(TUNE, path, output, **settings)
+
+
+def choose_k_workbook(
+    path: FilePath,
+    k_max: int | None = None,
+    output: Output = None,
+    **settings: Unpack[ChoiceKeywordsOnFile],
 ) -> KChoice:
-    """Recommend a number of clusters, with the settings of kmeans. 1 means that there are none.
-
-    Without k_max, the range grows while the evidence improves. cost, "bits" or "linear", is for
-    the quality-compression curve.
-    """
-    table = _table(data, settings)
-    return chooser(k_max, cost, settings)(table)
+    """Recommend k for a table in a file, and add the sheet to a copy of it."""
+    return run_on_file(CHOOSE_K, path, output, k_max=k_max, **settings)
 
 
-def grade(marks: Any, grades: Any = "ABCDE", **settings: Any) -> Grades:
-    """The best cut-offs for a column of marks. The settings are outliers, margin and columns."""
-    table = _table(marks, settings)
-    return Grades(table, Scheme.checked(grades, settings))
+def grade_workbook(
+    path: FilePath,
+    grades: GradeNames = None,
+    output: Output = None,
+    **settings: Unpack[GradeKeywordsOnFile],
+) -> Grades:
+    """Grade the marks in a file, and add the sheets to a copy of it."""
+    return run_on_file(GRADE, path, output, grades=grades, **settings)
 
 
-def score(new_rows: Any, model: Model, **settings: Any) -> Scores:
-    """Place new rows in the clusters of fit.model or of load_model(path).
-
-    The settings are totals and rows.
-    """
-    if not isinstance(model, Model):
-        raise InputError("model must be a fit's model, or one from xk.load_model(path).")
-    return Scores(model, new_rows, beside_model(settings))
+def trust_workbook(
+    path: FilePath, k: K = None, output: Output = None, **settings: Unpack[KeywordsOnFile]
+) -> Trust:
+    """Cluster a table in a file, and add the checks of its clusters to a copy of it."""
+    return run_on_file(TRUST, path, output, k=k, **settings)
 
 
-def compare(clusters: Any, classes: Any) -> Comparison:
-    """Two labels for each row, as numbers or words. A row with a gap in either is left out.
-
-    0 is a label like any other, so for a fit use fit.compare(classes).
-    """
-    return compare_columns(clusters, classes)
-
-
-def _table(data: Any, settings: dict[str, Any]) -> Table:
-    """Read data in memory, and take the setting for that out of the others."""
-    table = as_table(data, decimal=checked_decimal(settings.pop("decimal", None)))
-    is_in_doubt = any(column.ambiguous is not None for column in table.mixed.values())
-    return replace(table, takes_decimal=True) if is_in_doubt else table
-
-
-def clusterer(
-    k: Any, settings: dict[str, Any], kind: type[Settings] = Settings
-) -> Callable[[Table], Any]:
-    """Bad settings are refused here, before a large file is read."""
-    checked, count = kind.checked(settings), requested_k(k)
-    return lambda table: fit_table(table, count, checked, FITS)
-
-
-def chooser(k_max: Any, cost: Any, settings: dict[str, Any]) -> Callable[[Table], KChoice]:
-    checked, most, in_bits = Settings.checked(settings), checked_k_max(k_max), costs_bits(cost)
-    return lambda table: choose(table, most, checked, KChoice, in_bits)
+def predict_workbook(
+    path: FilePath,
+    model: Model | Clustering | FilePath,
+    output: Output = None,
+    **settings: Unpack[FileKeywords],
+) -> Scores:
+    """Score a table in a file with a fit, a model, or the workbook that holds one."""
+    return run_on_file(SCORE, path, output, model=model, **settings)

@@ -1,28 +1,22 @@
-"""The commands."""
+"""The commands. That of each analysis comes from its declaration."""
 
 import atexit
 import gc
+import inspect
 import io
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
 
 import xl_kmeans as xk
+from xl_kmeans.catalogue import ANALYSES, Analysis
 from xl_kmeans.cli import addin, output
-from xl_kmeans.cli.flags import File, Force, Json, Output, on_a_table, setting_flags, text
-from xl_kmeans.cli.output import Printed
+from xl_kmeans.cli.flags import Force, Json, Output, parameters_of
 from xl_kmeans.cli.waiting import showing_progress
-from xl_kmeans.grade_scheme import HELP
 from xl_kmeans.limits import OUT_OF_MEMORY
-from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.settings import RowSettings
-from xl_kmeans.sweeps import SWEPT
-
-if TYPE_CHECKING:
-    from xl_kmeans.analysis.clustering import Clustering
-    from xl_kmeans.analysis.text.themes import Likeness
 
 app = typer.Typer(
     help="Cluster the rows of a spreadsheet. Your own file is never changed.",
@@ -35,154 +29,53 @@ app = typer.Typer(
 
 app.add_typer(addin.app, name="addin")
 
-K = Annotated[str | None, text("N", "How many clusters to make. Left out: chosen.", "-k", "--k")]
-KMax = Annotated[
-    str | None,
-    text("N", "The largest k to try. Left out: while the evidence improves.", "--k-max"),
-]
-Cost = Annotated[
-    str, text("bits|linear", "The cost in the quality curve. Default: bits.", "--cost")
-]
-Earlier = Annotated[
-    Path | None,
-    text(
-        "FILE", "Refit from the model in this workbook, keeping its numbers and names.", "--model"
-    ),
-]
-ModelSheet = Annotated[
-    str | None, text("NAME", "The model's sheet, if the workbook has several.", "--model-sheet")
-]
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"xl-kmeans {xk.__version__}")
+        raise typer.Exit
 
 
-@app.command()
-@on_a_table(setting_flags())
-def cluster(
-    file: File, k: K = None, model: Earlier = None, model_sheet: ModelSheet = None, **settings: Any
-) -> Printed:
-    """Cluster a table, and add the result sheets to a copy of its file."""
-    if model is not None:
-        if settings["start"] is not None:
-            raise xk.InputError("A refit starts from its model, so leave --start out.")
-        settings["start"] = xk.load_model(model, model_sheet)
-    elif model_sheet is not None:
-        raise xk.InputError("--model-sheet needs --model, the workbook that holds that sheet.")
-    return output.of_fit(xk.cluster_workbook(file, k, **settings))
-
-
-@app.command()
-@on_a_table(setting_flags(FuzzySettings))
-def fuzzy(file: File, k: K = None, **settings: Any) -> Printed:
-    """Give each row a membership of every cluster (fuzzy c-means), in a copy of the file."""
-    return output.of_fit(xk.fuzzy_workbook(file, k, **settings))
-
-
-@app.command()
-@on_a_table(setting_flags(MapSettings))
-def som(file: File, **settings: Any) -> Printed:
-    """Lay the rows out on a self-organising map, in a copy of the file."""
-    return output.of_fit(xk.som_workbook(file, **settings))
-
-
-@app.command("text")
-@on_a_table(setting_flags(TextSettings))
-def themes(
-    file: File,
-    k: K = None,
-    like: Annotated[
-        str | None,
-        text(
-            "ROW|TEXT",
-            "Also list the texts most like this row of the sheet, or this text.",
-            "--similar",
-        ),
-    ] = None,
-    new: Annotated[
-        Path | None,
-        text(
-            "FILE", "Also place the texts of this file among the themes, in a copy of it.", "--new"
-        ),
-    ] = None,
-    **settings: Any,
-) -> Printed:
-    """Find the themes in free text, and add them to a copy of the file."""
-    from xl_kmeans.api.workbooks import checked_text_workbook
-
-    similar: list[Likeness] = []
-
-    def find_similar(fit: "Clustering") -> None:
-        if like is not None:
-            similar.extend(fit.recommend(fit.table.row_at(int(like)) if like.isdecimal() else like))
-
-    fit = checked_text_workbook(find_similar, file, k, **settings)
-    printed = output.of_fit(fit)
-    if like is not None:
-        output.add_similar(printed, fit, similar)
-    if new:
-        try:
-            output.add_new_texts(printed, xk.predict_workbook(new, fit))
-        except xk.InputError as fault:
-            raise xk.InputError(f"{fault} The themes themselves are in {fit.output}.") from None
-    return printed
-
-
-@app.command()
-@on_a_table(
-    setting_flags()
-    | setting_flags(MapSettings)
-    | setting_flags(TextSettings)
-    | {
-        name: Annotated[str | None, text("VALUES", hint, *["-k"] * (name == "k"), f"--{name}")]
-        for name, hint in SWEPT.items()
-    }
+_VERSION = typer.Option(
+    "--version", callback=_print_version, is_eager=True, help="Show the version."
 )
-def tune(
-    file: File,
-    is_text: Annotated[bool, typer.Option("--text", help="The data is free text.")] = False,
-    **settings: Any,
-) -> Printed:
-    """Try several values of some settings, and add their indices to a copy of the file."""
-    return output.of_tuning(xk.tune_workbook(file, text=is_text, **settings))
 
 
-@app.command()
-@on_a_table(setting_flags())
-def choose_k(file: File, k_max: KMax = None, cost: Cost = "bits", **settings: Any) -> Printed:
-    """Recommend a number of clusters, and add the evidence to a copy of the file."""
-    return output.of_choice(xk.choose_k_workbook(file, k_max, cost=cost, **settings))
+@app.callback()
+def _options(_version: Annotated[bool, _VERSION] = False) -> None:
+    pass
 
 
-@app.command()
-@on_a_table(setting_flags())
-def trust(file: File, k: K = None, **settings: Any) -> Printed:
-    """Check how stable the clusters are, and add the evidence to a copy of the file."""
-    return output.of_trust(xk.trust_workbook(file, k, **settings))
+def _add_command(analysis: Analysis[Any]) -> None:
+    def command(file: Path, output_file: Path | None, as_json: bool, **given: Any) -> None:
+        with showing_progress():
+            from xl_kmeans.api.files import run_on_file
+
+            if analysis.model_setting:
+                _load_model(given, analysis.model_setting)
+            if analysis.own_command:
+                printed = resolve_name(analysis.own_command)(analysis, file, output_file, given)
+            else:
+                printed = output.Printed.of(run_on_file(analysis, file, output_file, **given))
+        printed.show(as_json)
+
+    command.__signature__ = inspect.Signature(parameters_of(analysis))  # type: ignore[attr-defined]
+    app.command(analysis.command, help=analysis.help)(command)
 
 
-@app.command()
-@on_a_table(setting_flags(RowSettings))
-def predict(
-    file: File,
-    model: Annotated[Path, text("FILE", "A workbook of results, with its model.", "--model")],
-    model_sheet: ModelSheet = None,
-    **reading: Any,
-) -> Printed:
-    """Place new rows in the clusters of a model, and add them to a copy of their file."""
-    return output.of_scores(xk.predict_workbook(file, xk.load_model(model, model_sheet), **reading))
+def _load_model(given: dict[str, Any], setting: str) -> None:
+    """Replace --model and --model-sheet with the model that they name."""
+    path, sheet = given.pop("model_file"), given.pop("model_sheet")
+    if path is None and sheet is not None:
+        raise xk.InputError("--model-sheet needs --model, the workbook that holds that sheet.")
+    if path is not None:
+        if given.get(setting) is not None:
+            raise xk.InputError(f"A refit starts from its model, so leave --{setting} out.")
+        given[setting] = xk.load_model(path, sheet)
 
 
-@app.command()
-@on_a_table(setting_flags(RowSettings))
-def grade(
-    file: File,
-    grades: Annotated[str | None, text("GRADES", HELP["grades"], "--grades")] = None,
-    outliers: Annotated[str | None, text("GRADE", HELP["outliers"], "--outliers")] = None,
-    margin: Annotated[str | None, text("NUMBER", HELP["margin"], "--margin")] = None,
-    columns: Annotated[str | None, text("NAME", HELP["columns"], "--columns")] = None,
-    **reading: Any,
-) -> Printed:
-    """Find the best cut-offs for a column of marks, and add the grades to a copy of the file."""
-    settings = {"outliers": outliers, "margin": margin, "columns": columns, **reading}
-    return output.of_grades(xk.grade_workbook(file, grades, **settings))
+for _analysis in ANALYSES:
+    _add_command(_analysis)
 
 
 @app.command()
@@ -207,7 +100,7 @@ def demo(target: Output = None, force: Force = False, as_json: Json = False) -> 
         from xl_kmeans.demo import make_demo
 
         fit = make_demo(target, force)
-    output.show(output.of_fit(fit), as_json)
+    output.Printed.of(fit).show(as_json)
 
 
 def main() -> None:

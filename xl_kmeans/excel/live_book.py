@@ -16,9 +16,9 @@ from xl_kmeans.files.read import Found
 from xl_kmeans.files.sheets import WHOLE_SHEET, Sheets
 from xl_kmeans.files.sizes import StrayCellError
 from xl_kmeans.limits import MOST_CELLS
-from xl_kmeans.options import Reading
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import RowSettings
+from xl_kmeans.settings.options import Reading
 from xl_kmeans.tables.addresses import (
     SHEET_COLUMNS,
     SHEET_ROWS,

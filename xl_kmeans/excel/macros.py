@@ -1,217 +1,87 @@
-"""What the ribbon's buttons do, for a script that has an open xlwings.Book."""
+"""What the ribbon's buttons do, for a script that has an open xlwings.Book.
+
+Each analysis of the catalogue is here under its macro's name, as in cluster(book, 3, scale="log").
+A result gains the new sheets and, if one of them is an Animation sheet, that as its animation.
+"""
 
 import time
+from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
 import xlwings as xw
 
-from xl_kmeans.analysis.fitting import choose
-from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.api.results import (
-    Fit,
-    FuzzyFit,
-    Grades,
-    KChoice,
-    MapFit,
-    Scores,
-    Trust,
-    Tuned,
-)
+from xl_kmeans.catalogue import ANALYSES, Analysis
+from xl_kmeans.catalogue.cluster import ANALYSIS as CLUSTER
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.jobs import (
-    add_labels,
-    add_results,
-    busy,
-    fit_of,
-    grades_of,
-    scores_of,
-    tuning_of,
-)
 from xl_kmeans.excel.live_book import LiveBook, bring_to_front
 from xl_kmeans.excel.open_models import model_on
+from xl_kmeans.excel.runner import add_labels, add_sheets, busy, run_in_book
 from xl_kmeans.excel.selection import recipe_behind, selected_table, selected_texts, table_of
 from xl_kmeans.files.read import Found, find_table
-from xl_kmeans.method_settings import FuzzySettings, MapSettings, TextSettings
-from xl_kmeans.options import Request
 from xl_kmeans.report.sheets.animation.sheet import ITERATION_CELL
-from xl_kmeans.settings import Settings, checked_k_max, costs_bits
 from xl_kmeans.tables.addresses import cell_address
 
 SELECTION = "selection"
 """As a range: the selected cells, or the table around the selected cell."""
 
 
-def cluster(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Fit:
-    """Cluster a table, add the result sheets, and show the summary.
+def _macro(analysis: Analysis[Any], deliver: Callable[..., Any] = add_sheets) -> Callable[..., Any]:
+    def macro(
+        book: xw.Book,
+        first: Any = None,
+        *,
+        sheet: str | None = None,
+        range: str | None = None,
+        **settings: Any,
+    ) -> Any:
+        if first is not None and analysis.first is None:
+            raise InputError(f"Give each setting of {analysis.macro} by its name.")
+        with busy(book) as live:
+            given = [(analysis.first, first)] if analysis.first else []
+            pairs = [(name, _as_setting(value)) for name, value in [*given, *settings.items()]]
+            result = run_in_book(analysis, live, partial(_find, live, sheet, range), pairs)
+            deliver(live, result)
+            return result
 
-    sheet, range, header, decimal and the settings are those of xk.cluster_workbook.
-    """
-    with busy(book) as live:
-        return add_results(live, _fit(live, k, sheet, range, settings))
+    macro.__name__ = macro.__qualname__ = analysis.macro
+    macro.__doc__ = f"Do what the {analysis.buttons[0].label} button does, and return the result."
+    return macro
 
 
-def animate(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    seconds: float = 0.8,
-    **settings: Any,
-) -> Fit:
-    """As cluster, then play the Animation sheet, with each frame shown for so many seconds."""
-    fit = cluster(book, k, sheet=sheet, range=range, **settings)
+globals().update({analysis.macro: _macro(analysis) for analysis in ANALYSES})
+write_labels = _macro(CLUSTER, add_labels)
+write_labels.__doc__ = "Cluster a table, and write the cluster numbers in a free column beside it."
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Callable[..., Any]: ...
+
+
+def animate(book: xw.Book, k: int | None = None, *, seconds: float = 0.8, **settings: Any) -> Any:
+    """Cluster a table, and play its Animation sheet with each frame shown for so many seconds."""
+    fit = _macro(CLUSTER)(book, k, **settings)
     play(fit.animation, seconds)
     return fit
 
 
-def write_labels(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Fit:
-    """Cluster a table, and write the cluster numbers in a free column beside it."""
-    with busy(book) as live:
-        return add_labels(live, _fit(live, k, sheet, range, settings))
-
-
-def choose_k(
-    book: xw.Book,
-    k_max: int | None = None,
-    *,
-    cost: str = "bits",
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> KChoice:
-    """Recommend a number of clusters, and add the sheet that shows why."""
-    with busy(book) as live:
-        request, most = Request.checked(settings.items()), checked_k_max(k_max)
-        request.refuse_k()
-        table = live.table(_find(live, sheet, range), request.reading, request.settings)
-        return add_results(live, choose(table, most, request.settings, KChoice, costs_bits(cost)))
-
-
-def grade(
-    book: xw.Book,
-    grades: Any = "ABCDE",
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Grades:
-    """Grade a column of marks, and add the sheets that show the cut-offs and the grades."""
-    with busy(book) as live:
-        return add_results(
-            live, grades_of(live, _find(live, sheet, range), grades, settings.items())
-        )
-
-
-def trust(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Trust:
-    """Cluster a table, and add the sheet that checks the clusters."""
-    with busy(book) as live:
-        return add_results(live, Trust(_fit(live, k, sheet, range, settings)))
-
-
-def score(
-    book: xw.Book,
-    model: Model | xw.Sheet,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Scores:
-    """Place a table's rows in the clusters of a model, or of an open Cluster model sheet."""
-    with busy(book) as live:
-        loaded = model if isinstance(model, Model) else model_on(LiveBook(model.book), model.name)
-        found = _find(live, sheet, range)
-        return add_results(live, scores_of(live, found, loaded, settings.items()))
-
-
-def fuzzy(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> FuzzyFit:
-    """As cluster, by fuzzy c-means."""
-    with busy(book) as live:
-        return add_results(
-            live, cast(FuzzyFit, _fit(live, k, sheet, range, settings, FuzzySettings))
-        )
-
-
-def som(
-    book: xw.Book,
-    shape: Any = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> MapFit:
-    """As cluster, for a self-organising map."""
-    with busy(book) as live:
-        return add_results(
-            live,
-            cast(MapFit, _fit(live, None, sheet, range, {"shape": shape, **settings}, MapSettings)),
-        )
-
-
-def cluster_text(
-    book: xw.Book,
-    k: int | None = None,
-    *,
-    sheet: str | None = None,
-    range: str | None = None,
-    **settings: Any,
-) -> Any:
-    """As cluster, for free text."""
-    with busy(book) as live:
-        return add_results(live, _fit(live, k, sheet, range, settings, TextSettings))
-
-
-def tune(
-    book: xw.Book, *, sheet: str | None = None, range: str | None = None, **settings: Any
-) -> Tuned:
-    """Try several values of some settings, and add the sheet that compares them."""
-    with busy(book) as live:
-        return add_results(
-            live, tuning_of(live, partial(_find, live, sheet, range), settings.items())
-        )
-
-
-def run_again(sheet: xw.Sheet) -> Fit:
+def run_again(sheet: xw.Sheet) -> Any:
     """Run from the starting centres that an Animation sheet now shows, and add new sheets."""
+    return run_again_with_warnings(sheet)[0]
+
+
+def run_again_with_warnings(sheet: xw.Sheet) -> tuple[Any, list[str]]:
     with busy(sheet.book) as live:
         recipe = recipe_behind(live, sheet.name)
         if recipe is None:
             raise InputError(f"{sheet.name} is not an Animation sheet.")
-        request = Request.checked([*recipe.settings.items(), ("start", recipe.start())])
+        pairs = [*recipe.settings.items(), ("start", recipe.start())]
         found, has_changed = table_of(live, recipe)
-        fit: Fit = fit_of(live, found, request)
-        if has_changed:
-            fit.warn(f"The data has changed since {sheet.name} was made. This run used {found}.")
-        return add_results(live, fit)
+        fit = run_in_book(CLUSTER, live, lambda _: found, pairs)
+        changed = f"The data has changed since {sheet.name} was made. This run used {found}."
+        warnings = [changed] if has_changed else []
+        fit.notes.extend(warnings)
+        return fit, warnings + add_sheets(live, fit)
 
 
 def play(sheet: xw.Sheet, seconds: float = 0.8) -> None:
@@ -224,21 +94,12 @@ def play(sheet: xw.Sheet, seconds: float = 0.8) -> None:
         time.sleep(seconds)
 
 
-def _fit(
-    live: LiveBook,
-    k: int | None,
-    sheet: str | None,
-    cells: str | None,
-    settings: dict[str, Any],
-    kind: type[Settings] = Settings,
-) -> Fit:
-    request = Request.checked([("k", k), *settings.items()], kind)
-    return cast(Fit, fit_of(live, _find(live, sheet, cells, kind is TextSettings), request))
+def _as_setting(value: Any) -> Any:
+    """An open Cluster model sheet stands for its model."""
+    return model_on(LiveBook(value.book), value.name) if isinstance(value, xw.Sheet) else value
 
 
-def _find(
-    live: LiveBook, sheet: str | None, cells: str | None, is_free_text: bool = False
-) -> Found:
+def _find(live: LiveBook, sheet: str | None, cells: str | None, is_free_text: bool) -> Found:
     if cells == SELECTION:
         return selected_texts(live) if is_free_text else selected_table(live)
     return find_table(live, sheet, cells, is_free_text)

@@ -7,21 +7,22 @@ from pathlib import Path
 
 import xlwings as xw
 
-from xl_kmeans.api.results import Reported
+from xl_kmeans.analysis.result import Result
 from xl_kmeans.excel.live_book import LiveBook
 from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.graft import blank_workbook
 from xl_kmeans.files.host import Host
 from xl_kmeans.progress import announce
+from xl_kmeans.report.workbook import draft_of
 
 
-def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
+def bring_in(live: LiveBook, result: Result) -> list[xw.Sheet]:
     """The new sheets. If the workbook refuses them, they are in a new one."""
     app = live.book.app
     with tempfile.TemporaryDirectory(prefix="xl-kmeans-", ignore_cleanup_errors=True) as folder:
         # Excel cannot open two workbooks of one name.
         path = Path(folder, f"results-{uuid.uuid4().hex[:8]}.xlsx")
-        draft = result.draft(live.sheets, [], holds_source=True)
+        draft = draft_of(result, live.sheets, [], holds_source=True)
         Host(blank_workbook(live.is_1904), []).save_with(draft, Destination(path))
         announce("Adding the result sheets")
         results = app.books.open(path, update_links=False, add_to_mru=False)

@@ -10,9 +10,9 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.live_book import LiveBook
 from xl_kmeans.files.read import Found, find_table, tables_on
-from xl_kmeans.options import Reading
 from xl_kmeans.report.sheets.animation.recipe import MARKER, Recipe, read_recipe
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.options import Reading
 from xl_kmeans.sheet_names import is_report, run_of
 from xl_kmeans.tables.addresses import Area, parse_area
 from xl_kmeans.tables.free_text import chosen_free_text, free_text_on

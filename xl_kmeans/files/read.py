@@ -17,7 +17,7 @@ from xl_kmeans.files.spreadsheet import open_spreadsheet
 from xl_kmeans.files.web_page import read_web_page
 from xl_kmeans.files.xml_spreadsheet import read_xml_spreadsheet
 from xl_kmeans.progress import announce
-from xl_kmeans.settings import checked_decimal, checked_header
+from xl_kmeans.settings.checks import checked_decimal, checked_header
 from xl_kmeans.sheet_names import earlier_results, is_report
 from xl_kmeans.tables.addresses import Area, on_sheet, parse_area, split_reference
 from xl_kmeans.tables.build import sheet_table

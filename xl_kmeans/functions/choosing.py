@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from xl_kmeans.analysis.choosing.choice import Choice
 from xl_kmeans.analysis.choosing.measures import MEASURES
-from xl_kmeans.analysis.fitting import choose
+from xl_kmeans.analysis.choosing.refits import Curve
+from xl_kmeans.catalogue.choose_k import ANALYSIS as CHOOSE_K
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, rows_from
-from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.functions.requests import Data, Options, Scale, Start, request_of
-from xl_kmeans.settings import checked_k_max
+from xl_kmeans.functions.declaration import Answer, Options, notes_of, worksheet_function
+from xl_kmeans.functions.fits import run_on_cells
+from xl_kmeans.functions.requests import Data, Scale, Start, kmeans_pairs
 
-KMax = Annotated[Argument, "The largest k to try. Left out: as far as the evidence improves."]
+KMax = Annotated[Argument, CHOOSE_K.settings.declared()["k_max"].help]
 
 
 @worksheet_function
@@ -19,16 +19,20 @@ def choose_k(
     k_max: KMax = NOTHING,
     scale: Scale = NOTHING,
     start: Start = NOTHING,
-    options: Options = NOTHING,
-) -> Rows:
+    options: Options = (),
+) -> Answer:
     """A row for each k with the measures of it, and a last column that marks the recommended k
-    and the runner-up."""
-    request = request_of(NOTHING, scale, start, options)
-    request.refuse_k()
-    most = checked_k_max(k_max.single("k_max"))
-    table, _ = data.block().read(*request.reading)
-    choice = choose(table, most, request.settings, Choice)
+    and the runner-up. show=curve gives the quality-compression curve instead."""
+    pairs = [("k_max", k_max.single("k_max")), *kmeans_pairs(scale, start, options)]
+    choice, _ = run_on_cells(CHOOSE_K, data, pairs)
     verdicts = {choice.runner_up: "Runner-up", choice.k: "Recommended"}
     counts = list(range(1, choice.tried + 1))
     columns = {each.name: choice.measures[each.name].tolist() for each in MEASURES}
-    return rows_from({"k": counts, **columns, "Verdict": list(map(verdicts.get, counts))})
+    rows = rows_from({"k": counts, **columns, "Verdict": list(map(verdicts.get, counts))})
+    return Answer(rows, notes_of(choice), {"curve": lambda: _points_of(choice.curve)})
+
+
+def _points_of(curve: Curve) -> Rows:
+    return rows_from(
+        {"k": curve.k.tolist(), "Cost": curve.cost.tolist(), "Quality": curve.quality.tolist()}
+    )

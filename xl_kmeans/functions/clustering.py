@@ -15,8 +15,14 @@ from xl_kmeans.tables.addresses import SHEET_COLUMNS
 def assign(fitted: Fitted) -> Rows:
     """The cluster of each row, from 1 to k, lined up with the data. A row that was left out gets
     an empty cell."""
-    fit, outline, _ = fitted
-    return outline.filled(fit.table, ["Cluster"], [fit.labels])
+    return fitted.by_row({"Cluster": fitted.fit.labels})
+
+
+@fit_function
+def notes(_fitted: Fitted) -> Rows:
+    """KMEANS_ASSIGN with show=notes: what was clustered, what was left out and why, and whether
+    one column, skew or outliers decide the result. Or else why those arguments give an error."""
+    return []
 
 
 @fit_function
@@ -31,8 +37,7 @@ def centroids(fitted: Fitted) -> Rows:
 def distance(fitted: Fitted) -> Rows:
     """The distance from each row to the centre of its cluster, in scaled units, lined up with the
     data."""
-    fit, outline, _ = fitted
-    return outline.filled(fit.table, ["Distance"], [fit.distances])
+    return fitted.by_row({"Distance": fitted.fit.distances})
 
 
 @fit_function
@@ -41,14 +46,23 @@ def summary(fitted: Fitted) -> Rows:
     a last line for all the rows."""
     fit = fitted.fit
     total = int(fit.sizes.sum())
-    clusters = zip(fit.sizes.tolist(), fit.centroid_rows, fit.sse_by_cluster, strict=True)
+    with np.errstate(over="ignore"):
+        squares = fit.space.row_weights * np.square(np.nan_to_num(fit.distances))
+    sums = np.bincount(fit.labels, squares, fit.k + 1)[1:]
+    clusters = zip(fit.sizes.tolist(), fit.centroid_rows, sums, strict=True)
     return [
         ["Cluster", "Rows", "Share", *fit.columns, "Sum of squares"],
         *(
             [number, size, size / total, *centre, _figure(sse)]
             for number, (size, centre, sse) in enumerate(clusters, 1)
         ),
-        ["All rows", total, 1, *fit.space.as_cells(fit.overall_centre[None])[0], _figure(fit.sse)],
+        [
+            "All rows",
+            total,
+            1,
+            *fit.space.as_cells(fit.space.overall_centre[None])[0],
+            _figure(fit.sse),
+        ],
     ]
 
 

@@ -1,64 +1,66 @@
-"""One fit for all the formulas that have the same data and settings."""
+"""Runs an analysis for a formula. Formulas with the same data and settings share one fit."""
 
 import inspect
+import sys
+from collections.abc import Callable
 from functools import wraps
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.fitting import fit_table
-from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
+from xl_kmeans.catalogue.cluster import ANALYSIS as CLUSTER
+from xl_kmeans.catalogue.declaration import Analysis, Outcome
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows
-from xl_kmeans.functions.declaration import Body, worksheet_function
+from xl_kmeans.functions.declaration import Answer, Body, Options, worksheet_function
 from xl_kmeans.functions.digest import digest_of
-from xl_kmeans.functions.requests import Data, K, Options, Scale, Start, holds_model, request_of
-from xl_kmeans.method_settings import TextSettings
-from xl_kmeans.options import Request
+from xl_kmeans.functions.requests import Data, K, Scale, Start, holds_model, kmeans_pairs
+from xl_kmeans.settings import RowSettings
+from xl_kmeans.settings.options import Pairs, Reading, split_reading
+from xl_kmeans.wording import counted, listed
 
 MOST_BYTES = 256 * 2**20
 
 
 class Fitted(NamedTuple):
-    fit: Clustering
+    fit: Any
     outline: Outline
     decimal: str | None
 
-
-def _weight(fitted: Fitted) -> int:
-    """About the bytes that it holds. One that is over the limit is kept, but alone."""
-    fit, table = fitted.fit, fitted.fit.table
-    # The table's numbers; then the measures as given, merged, scaled and tiled; then the results.
-    per_row = 8 * len(table.names) + 32 * fit.space.points.values.shape[1] + 150
-    texts = sum(
-        len(cell) * (1 if cell.isascii() else 4)
-        for column in table.mixed.values()
-        for cell in column.cells
-        if type(cell) is str
-    )
-    per_row += 24 * fit.k * isinstance(fit, FuzzyClustering)
-    texts *= 6 if fit.space.text else 1  # joined, and counted
-    cells = len(table) * (per_row + 80 * len(table.mixed)) + texts
-    return min(MOST_BYTES, 50_000 + cells + fit.path_bytes)
+    def by_row(self, columns: dict[str, Any]) -> Rows:
+        """Return columns of results, lined up with the data."""
+        return self.outline.filled(self.fit.table, list(columns), list(columns.values()))
 
 
-_fits: LRUCache[bytes, Fitted] = LRUCache(MOST_BYTES, _weight)
+# One that is over the limit is kept, but alone.
+_fits: LRUCache[bytes, Fitted] = LRUCache(
+    MOST_BYTES, lambda fitted: min(MOST_BYTES, sys.getsizeof(fitted.fit))
+)
 _lock = Lock()
 
 
-def fit_function(body: Body) -> Body:
-    """Declare a worksheet function whose last parameter, a fit, stands for that fit's arguments."""
-    own = list(inspect.signature(body).parameters.values())[:-1]
+def run_on_cells(
+    analysis: Analysis[Outcome], data: Argument, pairs: Pairs
+) -> tuple[Outcome, Outline]:
+    return _run(analysis, data, *_checked(analysis, pairs))
 
-    @wraps(body)
-    def call(*arguments: Argument) -> Rows:
-        return body(*arguments[: len(own)], fitted(*arguments[len(own) :]))
 
-    parameters = [*own, *inspect.signature(fitted).parameters.values()]
-    call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return worksheet_function(call)
+def fitted_as(
+    analysis: Analysis[Clustering], data: Argument, pairs: Pairs, start: Argument = NOTHING
+) -> Fitted:
+    """Return a clustering, which is made only if no formula has asked for the same."""
+    reading, settings = _checked(analysis, pairs)
+    values = vars(settings) | ({"start": start.digest} if start.is_block else {})
+    key = digest_of((data.digest, values, tuple(reading)))
+    with _lock:
+        known = _fits.get(key)
+    if known is None:
+        known = Fitted(*_run(analysis, data, reading, settings), reading.decimal)
+        with _lock:
+            _fits[key] = known
+    return known
 
 
 def fitted(
@@ -66,29 +68,46 @@ def fitted(
     k: K = NOTHING,
     scale: Scale = NOTHING,
     start: Start = NOTHING,
-    options: Options = NOTHING,
+    options: Options = (),
 ) -> Fitted:
-    return fitted_as(data, request_of(k, scale, start, options), start)
+    pairs = [("k", k.single("k")), *kmeans_pairs(scale, start, options)]
+    return fitted_as(CLUSTER, data, pairs, start)
 
 
-def fitted_as(data: Argument, request: Request, start: Argument = NOTHING) -> Fitted:
-    if holds_model(data):
-        raise InputError("data is a model, not rows. Give it to KMEANS_SCORE, or as the start.")
-    settings = vars(request.settings) | ({"start": start.digest} if start.is_block else {})
-    key = digest_of((data.digest, request.k, settings, tuple(request.reading)))
-    with _lock:
-        known = _fits.get(key)
-    if known is None:
-        is_free_text = isinstance(request.settings, TextSettings)
-        table, outline = data.block().read(*request.reading, is_free_text)
-        known = Fitted(
-            fit_table(table, request.k, request.settings), outline, request.reading.decimal
-        )
-        with _lock:
-            _fits[key] = known
-    return known
+def fit_function(body: Callable[[Fitted], Rows]) -> Body:
+    """Declare a worksheet function that has the arguments of KMEANS_ASSIGN, and shows their fit."""
+
+    @wraps(body)
+    def call(*arguments: Argument, options: Pairs) -> Answer:
+        found = fitted(*arguments, options=options)  # type: ignore[misc, arg-type]
+        return Answer(body(found), lambda: what_was_done(found.fit))
+
+    call.__signature__ = inspect.signature(fitted)  # type: ignore[attr-defined]
+    return worksheet_function(call)
+
+
+def what_was_done(fit: Clustering) -> list[str]:
+    rows, clusters = counted(int(fit.sizes.sum()), "row"), counted(fit.k, "cluster")
+    scaling = f"scale={fit.settings.scale}" if fit.space.scaling.is_scaled else "not scaled"
+    return [f"Clustered {rows} on {listed(fit.columns)} ({scaling}) into {clusters}.", *fit.notes]
 
 
 def forget_fits() -> None:
     with _lock:
         _fits.clear()
+
+
+def _checked(analysis: Analysis[Any], pairs: Pairs) -> tuple[Reading, RowSettings]:
+    reading, given = split_reading(pairs)
+    if "model" in given:  # a workbook must not make Python fetch what it names, or open a folder
+        raise InputError("A formula cannot name a model. Set XL_KMEANS_MODEL, and restart Excel.")
+    return reading, analysis.settings.checked(given)
+
+
+def _run(
+    analysis: Analysis[Outcome], data: Argument, reading: Reading, settings: RowSettings
+) -> tuple[Outcome, Outline]:
+    if holds_model(data):
+        raise InputError("data is a model, not rows. Give it to KMEANS_SCORE, or as the start.")
+    table, outline = data.block().read(*reading, settings.reads_text)
+    return analysis.run(table, settings), outline

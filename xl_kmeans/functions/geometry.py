@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Annotated
 
 from xl_kmeans.analysis.geometry import nearness
-from xl_kmeans.functions.arguments import NOTHING, Argument, Block, Outline, Rows
-from xl_kmeans.functions.declaration import worksheet_function
+from xl_kmeans.functions.arguments import NOTHING, Argument, Block, Outline
+from xl_kmeans.functions.declaration import Answer, Options, worksheet_function
+from xl_kmeans.functions.requests import refuse_options
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.table import Table, holds_names, tidy_name
+from xl_kmeans.wording import counted
 
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -22,9 +24,11 @@ def nearest(
         "by position.",
     ],
     metric: Annotated[Argument, "euclidean (the default), manhattan or cosine."] = NOTHING,
-) -> Rows:
+    options: Options = (),
+) -> Answer:
     """For each point, the number of the nearest centre and then its distance to every centre.
     Nothing is scaled, and a tie goes to the earlier centre."""
+    refuse_options(options)
     widths = points.shape[1], centres.shape[1]
     # A single row is one point, unless only a list of values would match the other argument.
     are_lists = widths[0] != widths[1] and all(1 in each.shape for each in (points, centres))
@@ -33,7 +37,9 @@ def nearest(
     table, centres_table = (replace(each, takes_decimal=False) for each in (table, centres_table))
     found = nearness(table, centres_table, metric.single("metric"))
     titles = [f"Distance to {number + 1}" for number in range(found.distances.shape[1])]
-    return outline.filled(table, ["Nearest", *titles], [found.labels, *found.distances.T])
+    rows = outline.filled(table, ["Nearest", *titles], [found.labels, *found.distances.T])
+    placed, count = counted(int((found.labels > 0).sum()), "point"), counted(len(titles), "centre")
+    return Answer(rows, lambda: [f"Measured {placed} against {count}, unscaled.", *table.notes])
 
 
 def _read(block: Block, other: Block) -> tuple[Table, Outline]:

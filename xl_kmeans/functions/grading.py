@@ -4,38 +4,34 @@ from typing import Annotated
 
 import numpy as np
 
-from xl_kmeans.analysis.grading import Grading
-from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, known_cell
-from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.functions.requests import option_pairs
-from xl_kmeans.grade_scheme import HELP, Scheme
-from xl_kmeans.options import split_reading
+from xl_kmeans.analysis.grading import Grades
+from xl_kmeans.catalogue.grade import ANALYSIS as GRADE
+from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, known_cell
+from xl_kmeans.functions.declaration import Answer, Options, notes_of, worksheet_function
+from xl_kmeans.functions.fits import run_on_cells
+from xl_kmeans.settings.options import Pairs
 
 Marks = Annotated[Argument, "A column or a row of marks, or a table that has one."]
-Grades = Annotated[Argument, HELP["grades"] + " They may be a range."]
-Settings = Annotated[
-    Argument, 'For grading, as in "outliers=A+": outliers, columns, totals, header and decimal.'
-]
+Names = Annotated[Argument, GRADE.settings.declared()["grades"].help + " They may be a range."]
 
 
-def graded(marks: Argument, grades: Argument, settings: Argument) -> tuple[Grading, Outline]:
+@worksheet_function
+def grade(marks: Marks, grades: Names = NOTHING, options: Options = ()) -> Answer:
+    """The grade for each mark, lined up with the marks. An absentee gets an empty cell."""
+    grading, outline = _graded(marks, grades, options)
+    rows = outline.filled(grading.space.table, ["Grade"], [np.array(grading.grades, object)])
+    return Answer(rows, notes_of(grading))
+
+
+@worksheet_function
+def cutoffs(marks: Marks, grades: Names = NOTHING, options: Options = ()) -> Answer:
+    """A row for each grade, from the highest: its lowest and highest mark, rows and average."""
+    grading, _ = _graded(marks, grades, options)
+    header = ["Grade", "Lowest mark", "Highest mark", "Rows", "Average"]
+    return Answer([header, *map(list, grading.bands)], notes_of(grading))
+
+
+def _graded(marks: Argument, grades: Argument, options: Pairs) -> tuple[Grades, Outline]:
     names = [known_cell(cell) for row in grades.rows for cell in row]
     own = names if grades.is_block else grades.single("grades")
-    reading, given = split_reading([("grades", own), *option_pairs(settings)])
-    scheme = Scheme.checked(given.pop("grades", None), given)
-    table, outline = marks.block().read(*reading)
-    return Grading(table, scheme), outline
-
-
-@worksheet_function
-def grade(marks: Marks, grades: Grades = NOTHING, settings: Settings = NOTHING) -> Rows:
-    """The grade for each mark, lined up with the marks. An absentee gets an empty cell."""
-    grading, outline = graded(marks, grades, settings)
-    return outline.filled(grading.space.table, ["Grade"], [np.array(grading.grades, object)])
-
-
-@worksheet_function
-def cutoffs(marks: Marks, grades: Grades = NOTHING, settings: Settings = NOTHING) -> Rows:
-    """A row for each grade, from the highest: its lowest and highest mark, rows and average."""
-    bands = graded(marks, grades, settings)[0].bands
-    return [["Grade", "Lowest mark", "Highest mark", "Rows", "Average"], *map(list, bands)]
+    return run_on_cells(GRADE, marks, [("grades", own), *options])

@@ -1,19 +1,18 @@
-"""The arguments that many functions share, and the request that they make."""
+"""The arguments that many functions share, and the settings that they stand for."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Annotated, Any
 
 from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.stored import marker_in, model_in
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import Argument, known_cell
-from xl_kmeans.options import Pairs, Request, parse_options, setting_name
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.options import Pairs, parse_options, setting_name
+from xl_kmeans.wording import quoted
 
-_HELP = {setting.name: setting.metadata["help"] for setting in Settings.declared()}
-_NOT_OPTIONS = "scale", "start", "rows"
-_SCALES = next(each for each in fields(Settings) if each.name == "scale").metadata["hint"]
+_DECLARED = Settings.declared()
+_SCALES = str(_DECLARED["scale"].hint).replace("|", ", ")
 
 Data = Annotated[
     Argument,
@@ -23,19 +22,13 @@ Data = Annotated[
 K = Annotated[
     Argument, "How many clusters to make. Left out: chosen, as KMEANS_CHOOSE_K does for numbers."
 ]
-Scale = Annotated[Argument, f"One of {_SCALES.replace('|', ', ')}. {_HELP['scale']}"]
-Start = Annotated[Argument, f"{_HELP['start']} The centres may be a range, or a model."]
-Options = Annotated[
-    Argument,
-    'Other settings, as in "metric=cosine; seed=7", or two columns of names and values: '
-    f"{', '.join(name for name in _HELP if name not in _NOT_OPTIONS)}, header and decimal.",
-]
+Scale = Annotated[Argument, f"One of {_SCALES}. {_DECLARED['scale'].help}"]
+Start = Annotated[Argument, f"{_DECLARED['start'].help} The centres may be a range, or a model."]
 
 
-def request_of(k: Argument, scale: Argument, start: Argument, options: Argument) -> Request:
+def kmeans_pairs(scale: Argument, start: Argument, options: Pairs) -> Pairs:
     centres = _centres(start) if start.is_block else start.single("start")
-    given = [("k", k.single("k")), ("scale", scale.single("scale")), ("start", centres)]
-    return Request.checked([*given, *option_pairs(options)])
+    return [("scale", scale.single("scale")), ("start", centres), *options]
 
 
 def holds_model(cells: Argument) -> bool:
@@ -68,7 +61,7 @@ def option_pairs(options: Argument) -> Iterator[tuple[str, Any]]:
             yield from parse_options(cell or "")
 
 
-def refuse_encoder(pairs: Pairs) -> None:
-    """A workbook must not be able to make Python fetch what it names, or open a folder."""
-    if any(name == "model" for name, _ in pairs):
-        raise InputError("A formula cannot name a model. Set XL_KMEANS_MODEL, and restart Excel.")
+def refuse_options(options: Pairs) -> None:
+    """For a function that has no settings."""
+    if names := [name for name, _ in options]:
+        raise InputError(f"There is no setting called {quoted(names[0])}. There is only show.")

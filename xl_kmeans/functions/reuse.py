@@ -3,25 +3,18 @@
 from typing import Annotated
 
 from xl_kmeans.analysis.measuring.ruler import Ruler
-from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.reuse.scoring import Scores
 from xl_kmeans.analysis.reuse.stored import sections_of
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows, padded
-from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.functions.fits import Fitted, fit_function, fitted
-from xl_kmeans.functions.requests import (
-    Data,
-    K,
-    Options,
-    Scale,
-    Start,
-    holds_model,
-    model_of,
-    option_pairs,
-)
+from xl_kmeans.functions.declaration import Answer, Options, notes_of, worksheet_function
+from xl_kmeans.functions.fits import Fitted, fit_function, fitted, what_was_done
+from xl_kmeans.functions.requests import Data, K, Scale, Start, holds_model, model_of
 from xl_kmeans.functions.understanding import row_details
-from xl_kmeans.options import beside_model, given_once
-from xl_kmeans.settings import checked_decimal
+from xl_kmeans.settings.checks import checked_decimal
+from xl_kmeans.settings.options import Pairs, given_once
+from xl_kmeans.settings.scoring import ScoreSettings
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.grid import Grid
 from xl_kmeans.tables.table import Table, holds_names
@@ -43,27 +36,33 @@ def predict(
     k: K = NOTHING,
     scale: Scale = NOTHING,
     start: Start = NOTHING,
-    options: Options = NOTHING,
-) -> Rows:
+    options: Options = (),
+) -> Answer:
     """The nearest cluster for each new row, with the clusters and the scaling that the data gives.
     The new rows do not move them. A stored model can stand in for the data."""
     if holds_model(data):
         if not all(each.is_left_out for each in (k, scale, start)):
             raise InputError("A model has its own k and settings. Leave them out.")
-        scoring, outline = scored(new_rows, data, options)
-        return outline.filled(scoring.table, ["Cluster"], [scoring.labels])
+        scores, outline = _scored(new_rows, model_of(data), options)
+        return Answer(outline.filled(scores.table, ["Cluster"], [scores.labels]), notes_of(scores))
     fit, _, decimal = fitted(data, k, scale, start, options)
     table, outline = _read(new_rows, fit.space.ruler, decimal)
-    return outline.filled(table, ["Cluster"], [fit.predict(table)])
+
+    def notes() -> list[str]:
+        scores = Scores(table, ScoreSettings(fit.model, totals=fit.settings.totals))
+        return [*what_was_done(fit), "Of the new rows:", *notes_of(scores)()]
+
+    return Answer(outline.filled(table, ["Cluster"], [fit.predict(table)]), notes)
 
 
 @worksheet_function
-def score(new_rows: NewRows, model: ModelCells, options: Options = NOTHING) -> Rows:
+def score(new_rows: NewRows, model: ModelCells, options: Options = ()) -> Answer:
     """For each new row, by a stored model: its cluster, that cluster's name, its distance, the
     next nearest cluster, and whether it is an outlier."""
-    scoring, outline = scored(new_rows, model, options)
-    columns = row_details(scoring)
-    return outline.filled(scoring.table, list(columns), list(columns.values()))
+    scores, outline = _scored(new_rows, model_of(model), options)
+    columns = row_details(scores.row_columns())
+    rows = outline.filled(scores.table, list(columns), list(columns.values()))
+    return Answer(rows, notes_of(scores))
 
 
 @fit_function
@@ -73,14 +72,12 @@ def model(fitted: Fitted) -> Rows:
     return padded([row for section in sections_of(fitted.fit.model) for row in [*section, []]][:-1])
 
 
-def scored(
-    new_rows: Argument, cells: Argument, options: Argument = NOTHING
-) -> tuple[Scoring, Outline]:
-    given = given_once(option_pairs(options))
+def _scored(new_rows: Argument, stored: Model, options: Pairs) -> tuple[Scores, Outline]:
+    given = given_once([("model", stored), *options])
     decimal = checked_decimal(given.pop("decimal", None))
-    stored, rows = model_of(cells), beside_model(given)
+    settings = ScoreSettings.checked(given)
     table, outline = _read(new_rows, stored.ruler, decimal)
-    return Scoring(stored, table, rows), outline
+    return Scores(table, settings), outline
 
 
 def _read(new_rows: Argument, ruler: Ruler, decimal: str | None) -> tuple[Table, Outline]:

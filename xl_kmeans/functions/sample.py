@@ -6,9 +6,12 @@ import numpy as np
 
 from xl_kmeans.engine.randomness import new_stream, normal_pairs
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows
-from xl_kmeans.functions.declaration import worksheet_function
-from xl_kmeans.settings import MOST_CLUSTERS, Check, Settings, number_from, whole_number
+from xl_kmeans.functions.declaration import Answer, Options, worksheet_function
+from xl_kmeans.functions.requests import refuse_options
+from xl_kmeans.settings import Settings
+from xl_kmeans.settings.checks import MOST_CLUSTERS, Check, number_from, whole_number
 from xl_kmeans.tables.addresses import SHEET_ROWS
+from xl_kmeans.wording import counted
 
 _CENTRE_GAP, _MARGIN = 4.0, 5.0
 
@@ -22,9 +25,11 @@ def sample(
         "The standard deviation within a group. Neighbouring centres are 4 apart. Left out: 1.",
     ] = NOTHING,
     seed: Annotated[Argument, "Another whole number gives other points. Left out: 0."] = NOTHING,
-) -> Rows:
+    options: Options = (),
+) -> Answer:
     """Random points around centres on a circle, under the header x, y, Group. The same arguments
     always give the same points."""
+    refuse_options(options)
     count = int(_number(rows, "rows", whole_number(1, SHEET_ROWS - 1), 150))
     k = int(_number(groups, "groups", whole_number(1, MOST_CLUSTERS), 3))
     deviation = _number(spread, "spread", number_from(0, 1e6), 1)
@@ -37,7 +42,8 @@ def sample(
     # Rounded, so that the last digits of a computer's sines and logarithms cannot show.
     places = (centres[group] + deviation * normal_pairs(stream, count)).round(3)
     points = zip(places.tolist(), (group + 1).tolist(), strict=True)
-    return [["x", "y", "Group"], *([x, y, number] for (x, y), number in points)]
+    cells: Rows = [["x", "y", "Group"], *([x, y, number] for (x, y), number in points)]
+    return Answer(cells, lambda: [f"Made {counted(count, 'point')} in {counted(k, 'group')}."])
 
 
 def _number(argument: Argument, name: str, check: Check, default: float) -> float:

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from xl_kmeans.analysis.trust.checks import Checks
+from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.analysis.trust.comparison import Comparison, as_cell
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import Argument, Rows, padded, rows_from
-from xl_kmeans.functions.declaration import worksheet_function
+from xl_kmeans.functions.declaration import Answer, Options, notes_of, worksheet_function
 from xl_kmeans.functions.fits import Fitted, fit_function
+from xl_kmeans.functions.requests import refuse_options
 from xl_kmeans.tables.categories import words_of
 from xl_kmeans.tables.measures import require_stored
 
@@ -19,31 +20,27 @@ Classes = Annotated[Argument, "A column of known classes, or of other clusters, 
 def stability(fitted: Fitted) -> Rows:
     """A row for each cluster: how well it comes back when the rows are resampled (0 to 1), how
     often it dissolves, and a verdict."""
-    return rows_from(Checks(fitted.fit).stability_columns)
+    return rows_from(Trust(fitted.fit).stability_columns)
 
 
 @fit_function
 def endings(fitted: Fitted) -> Rows:
     """The different endings of 100 textbook runs from random starts, best first, beside ours."""
-    return rows_from(Checks(fitted.fit).ending_columns)
+    return rows_from(Trust(fitted.fit).ending_columns)
 
 
 @worksheet_function
-def compare(clusters: Clusters, classes: Classes) -> Rows:
+def compare(clusters: Clusters, classes: Classes, options: Options = ()) -> Answer:
     """A cross-table of clusters against known classes, and under it the purity, the adjusted Rand
     index and the normalised mutual information."""
-    found = compared(clusters, classes)
+    refuse_options(options)
+    found = _compared(clusters, classes)
     counts = zip(found.clusters, found.counts.tolist(), strict=True)
-    return padded(
-        [
-            ["Cluster", *found.classes],
-            *([as_cell(name), *row] for name, row in counts),
-            *map(list, found.scores.items()),
-        ]
-    )
+    crossed: Rows = [["Cluster", *found.classes], *([as_cell(name), *row] for name, row in counts)]
+    return Answer(padded([*crossed, *map(list, found.scores.items())]), notes_of(found))
 
 
-def compared(clusters: Argument, classes: Argument) -> Comparison:
+def _compared(clusters: Argument, classes: Argument) -> Comparison:
     ours, theirs = _words(clusters, "clusters"), _words(classes, "classes")
     heights = max(clusters.shape), max(classes.shape)
     # One range may have a header where the other has none.

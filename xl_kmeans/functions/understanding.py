@@ -3,12 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.reuse.scoring import Scoring
-from xl_kmeans.functions.arguments import Rows, rows_from
+from xl_kmeans.functions.arguments import Rows
 from xl_kmeans.functions.fits import Fitted, fit_function
+from xl_kmeans.functions.views import profile_rows
 
 
 @fit_function
@@ -22,33 +20,23 @@ def profile(fitted: Fitted) -> Rows:
 def silhouette(fitted: Fitted) -> Rows:
     """How well each row sits in its cluster, lined up with the data: near 1 is well inside, 0 is
     on a border, and below 0 is closer to the rows of another."""
-    fit, outline, _ = fitted
-    return outline.filled(fit.table, ["Silhouette"], [fit.silhouettes])
+    return fitted.by_row({"Silhouette": fitted.fit.silhouettes})
 
 
 @fit_function
 def details(fitted: Fitted) -> Rows:
     """For each row, lined up with the data: its cluster, that cluster's name, its distance, the
     next nearest cluster, whether it is an outlier, and its silhouette."""
-    fit, outline, _ = fitted
-    columns = {**row_details(fit), "Silhouette": fit.silhouettes}
-    return outline.filled(fit.table, list(columns), list(columns.values()))
+    columns = fitted.fit.row_columns()
+    return fitted.by_row({**row_details(columns), "Silhouette": columns["Silhouette"]})
 
 
-def row_details(result: Clustering | Scoring) -> dict[str, Any]:
+def row_details(columns: dict[str, Any]) -> dict[str, Any]:
+    """Return those of a result's row columns that formulas show, under their titles there."""
     return {
-        "Cluster": result.labels,
-        "Name": names_by_row(result.names, result.labels),
-        "Distance": result.distances,
-        "Next nearest": result.next_nearest,
-        "Outlier": np.where(result.outliers, "Outlier", "").astype(object),
+        "Cluster": columns["Cluster"],
+        "Name": columns["Cluster name"],
+        "Distance": columns["Distance"],
+        "Next nearest": columns["Next nearest"],
+        "Outlier": np.where(columns["Outlier"], "Outlier", "").astype(object),
     }
-
-
-def profile_rows(fit: Clustering) -> Rows:
-    return rows_from({"Cluster": list(range(1, fit.k + 1)), **fit.profile.columns})
-
-
-def names_by_row(names: list[str], labels: NDArray[Any]) -> NDArray[Any]:
-    """Empty for a row that was left out."""
-    return np.array(["", *names], object).take(labels)

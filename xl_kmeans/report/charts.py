@@ -34,8 +34,8 @@ from openpyxl.drawing.text import (
     RichTextProperties,
 )
 
+from xl_kmeans.analysis.formats import TIME, rounded_format
 from xl_kmeans.draft import Page, cut_to_length
-from xl_kmeans.report.formats import TIME, rounded_format
 from xl_kmeans.report.page_breaks import keep_charts_whole
 from xl_kmeans.report.theme import FAINT, GREY, INK, NAVY, WHITE
 from xl_kmeans.tables.addresses import Area, on_sheet

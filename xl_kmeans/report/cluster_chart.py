@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xl_kmeans.analysis.methods.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
@@ -45,8 +44,7 @@ def cluster_chart(
     x = Axis(x_title, extent[:, 0], is_duration=x_is_duration)
     chart = Scatter(page, area, title, x, Axis(y_title, heights, is_duration=y_is_duration))
     k, rows = projection.fit.k, int(projection.fit.sizes.sum())
-    is_map = isinstance(projection.fit, MapClustering)
-    noun = "Unit" if is_map else "Theme" if projection.fit.space.text else "Cluster"
+    noun = projection.fit.method.noun.split()[-1].title()
     size = 7 if rows <= 100 else 5 if rows <= 600 else 4
 
     def add_centres(with_numbers: bool) -> None:
@@ -82,8 +80,10 @@ def draw_rows(page: Page, area: Area, projection: Projection) -> None:
     blocks = [*(places[series == cluster] for cluster in look_groups(fit.k)), centres]
     plotted = [hidden_points(page, block) for block in blocks]
     mesh = None
-    if isinstance(fit, MapClustering):
-        mesh = hidden_points(page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.shape)])
+    if fit.settings.grid:
+        mesh = hidden_points(
+            page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.settings.grid)]
+        )
     total = int(fit.sizes.sum())
     marks = "units" if mesh else "centroids"
     title = (

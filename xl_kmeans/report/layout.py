@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import theme
-from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.identity import titled_names
 from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, first_words, listed, shortened
+from xl_kmeans.wording import counted, first_words, listed, shortened, text_width
 
 LEFT = 1
 """The first column is a margin."""

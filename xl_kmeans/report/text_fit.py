@@ -2,26 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from unicodedata import east_asian_width
 
 from xl_kmeans.draft import Page, Style
+from xl_kmeans.wording import text_width
 
 _LINE_HEIGHT, _WIDEST_HEADER = 15.0, 26
 # Of the width of bold text, with some to spare: Excel wraps a little sooner than Calc.
 _REGULAR = 0.93
-
-
-def text_width(text: str) -> float:
-    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
-    return sum(map(_character_width, text))
-
-
-def _character_width(character: str) -> float:
-    if east_asian_width(character) in "WF":
-        return 2.2
-    if character in "mwMW%@":
-        return 1.75
-    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
 
 
 def lines_needed(text: str, width: float) -> int:

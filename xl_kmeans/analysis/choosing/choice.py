@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,12 +22,21 @@ from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.sweep import sweep
 from xl_kmeans.analysis.measuring.skew import has_long_tail
 from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.analysis.result import (
+    Overview,
+    Result,
+    Sheet,
+    attributes,
+    file_of,
+    records,
+)
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Branch, Stream, new_stream
 from xl_kmeans.engine.validity import Spread
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
+from xl_kmeans.sheet_names import Report
 from xl_kmeans.threads import shared_map
 from xl_kmeans.wording import counted, listed
 
@@ -37,16 +47,16 @@ _MOST_CLUSTERED, _MOST_PAIRED, _MOST_REFITTED = 50_000, 5_000, 2_000
 _MOST_REPEATED_GROUPS = 20
 
 
-class Choice:
+class KChoice(Result):
     def __init__(
         self,
         space: Space,
         settings: Settings,
-        k_max: int | None,
         cluster: Callable[[Points, int], Run],
-        in_bits: bool = True,
+        k_max: int | None = None,
+        cost: str = "bits",
     ) -> None:
-        self.space, self.settings, self.k_max, self.in_bits = space, settings, k_max, in_bits
+        self.space, self.settings, self.k_max, self.in_bits = space, settings, k_max, cost == "bits"
         stream, whole = self._stream(Branch.CHOICE_SWEEP), Sample.of(space)
         self.rows = whole.rows
         if len(whole.copies) > _MOST_REPEATED_GROUPS:  # a table pasted twice is no more evidence
@@ -58,7 +68,7 @@ class Choice:
         self._trials, self.k = sweep(sample, shown, k_max, cluster, stream)
 
     def __repr__(self) -> str:
-        return f"<Choice: k={self.k} of 1 to {self.tried}>"
+        return f"<KChoice: k={self.k} of 1 to {self.tried}>"
 
     @property
     def tried(self) -> int:
@@ -196,6 +206,29 @@ class Choice:
         points, stream = self._bench.references[0], self._stream(Branch.CHOICE_CURVES)
         fits = [refits.quick_fit(points, k, stream) for k in range(1, self.tried + 1)]
         return Curve.of(points, len(points), fits, self.in_bits, stream)
+
+    @property
+    def finding(self) -> str:
+        return f"{self.reason}\n{self.agreement}".strip()
+
+    def sheet_list(self) -> list[Sheet]:
+        return [Sheet(Report.CHOICE, self)]
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = "area", "nearest_corner", "slope_one"
+        return {
+            **attributes(self, "k", "runner_up", "reason", "agreement", "picks"),
+            "table": records({"k": range(1, self.tried + 1), **self.measures}),
+            "curve": attributes(self.curve, *figures),
+            "noise_curve": attributes(self.noise_curve, *figures),
+            "columns": self.space.names,
+        }
+
+    def _overview(self) -> Overview:
+        return {"Measure": list(self.picks), "Picks k": list(map(str, self.picks.values()))}
+
+    def _files_read(self) -> list[Path | None]:
+        return [file_of(self.space.table)]
 
     @cached_property
     def _bench(self) -> Bench:

@@ -9,7 +9,7 @@ from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings import checked_k
+from xl_kmeans.settings.checks import checked_k
 from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.measures import column_values
 from xl_kmeans.tables.table import Table, holds_names

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,6 @@ from xl_kmeans.tables.table import Table
 from xl_kmeans.threads import share
 from xl_kmeans.wording import counted, duration, figure, quoted
 
-if TYPE_CHECKING:
-    from xl_kmeans.analysis.text.space import Text
-
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -40,11 +37,41 @@ class Space:
     lengths: Floats | None
     """With the cosine metric, how long each point was before it was given length 1."""
     notes: list[str]
-    text: "Text | None" = None
+
+    row_noun: ClassVar[str] = "row"
 
     @cached_property
     def names(self) -> list[str]:
         return [self.table.names[column] for column in self.measures.columns]
+
+    @property
+    def shown_columns(self) -> range:
+        """The places of the clustered columns that mean something to a reader."""
+        return range(len(self.names))
+
+    @property
+    def settled(self) -> dict[str, Any]:
+        """The settings that the table has decided, as the Summary gives them."""
+        return {"columns": ", ".join(self.names)}
+
+    @property
+    def is_in_own_units(self) -> bool:
+        """Whether its distances are in the units of the user's cells."""
+        return bool(self.shown_columns) and not self.scaling.is_scaled
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        """How much each row of the table counts: 0 if it was left out."""
+        measures, weights = self.measures, np.zeros(len(self.table))
+        given = 1.0 if measures.weights is None else measures.weights
+        weights[slice(None) if measures.usable is None else measures.usable] = given
+        return weights if self.point_of_row is None else np.where(self.point_of_row < 0, 0, weights)
+
+    @cached_property
+    def overall_centre(self) -> Floats:
+        """The centroid that all the rows would have as one cluster."""
+        everyone = np.zeros(len(self.points), np.uint32)
+        return np.asarray(self.averages(self.points.values[:1], everyone)[0])
 
     @property
     def is_line(self) -> bool:
@@ -168,6 +195,17 @@ class Space:
             measures.fills,
             *source,
         )
+
+    def refusal_of(self, k: int) -> str:
+        """Return why the rows cannot form k clusters."""
+        distinct = len(distinct_rows(self.points.values, None).values)
+        if distinct >= k:
+            return f"The rows differ too little, beside the largest values, to form {k} clusters."
+        return f"k is {k}, but {self._has_only(distinct)}"
+
+    def _has_only(self, distinct: int) -> str:
+        noun = "distinct direction" if self.points.metric is Metric.COSINE else "distinct row"
+        return f"the data has {counted(distinct, noun)}, so k is at most {distinct}."
 
     def spoken(self, at: int, value: float, spread: float) -> str:
         """A value of a measure, for a sentence, in enough digits to show the column's spread."""

@@ -6,11 +6,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from xl_kmeans.analysis.assignment import Assignment, frozen
+from xl_kmeans.analysis.assignment import frozen
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.analysis.clustering import Clustering, Index
+from xl_kmeans.analysis.clustering import Clustering, Index, Method, RowColumns
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.analysis.steps import Step
+from xl_kmeans.analysis.result import attributes
+from xl_kmeans.analysis.steps import Step, Steps
 from xl_kmeans.engine.distance import all_costs
 from xl_kmeans.engine.fuzzy import c_means, memberships, objective
 from xl_kmeans.engine.lloyd.run import Run, lloyd
@@ -20,9 +21,10 @@ from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.engine.search.solution import Solution, search
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import FuzzySettings
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.methods.fuzzy import FuzzySettings
+from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, percent
 
@@ -43,9 +45,9 @@ class _FuzzySolution(Solution):
 
 
 def run_fuzzy(
-    space: Space, k: int, start: Floats | None, given: Settings
+    space: Space, k: int, start: Floats | None, settings: FuzzySettings
 ) -> tuple[Settings, Solution]:
-    settings, points = cast(FuzzySettings, given), space.points
+    points = space.points
     if len(space.table) * k > _MOST_MEMBERSHIPS:
         raise InputError(f"Rows times k can be at most {_MOST_MEMBERSHIPS:,} memberships.")
     if k > len(points):
@@ -127,15 +129,31 @@ def _modified(coefficient: float, k: int) -> float:
     return max(0.0, (k * coefficient - 1) / (k - 1)) if k > 1 else np.nan
 
 
-class FuzzyClustering(Clustering):
-    """A row's label is the cluster in which it has most membership."""
+def _in_units(space: Space, squares: float) -> float:
+    unit = space.scaling.distance_unit if space.lengths is None else 1.0
+    return squares * unit * unit
 
+
+class _FuzzySteps(Steps):
+    are_free = True
+    total_name = "Fuzzy sum of squares"
+
+    def total(self, step: Step) -> float:
+        centres, m = self.frames[step.iteration - 1].centres, self.settings.in_use()["m"]
+        return _in_units(self.space, objective(self.space.points, centres, m))
+
+    def caption(self, step: Step) -> str:
+        moved = "each centre moves to the mean of all rows, weighted by their memberships"
+        if step.iteration == 1:
+            return f"{moved}."
+        return f"{moved}; {counted(step.moved, 'row')} changed their main cluster."
+
+
+class FuzzyFit(Clustering):
+    """A fuzzy clustering. A row's label is the cluster in which it has most membership."""
+
+    method = Method(run_fuzzy, _FuzzySteps, "fuzzy cluster")
     settings: FuzzySettings
-    has_free_centres = True
-
-    @property
-    def total_name(self) -> str:
-        return "Fuzzy sum of squares"
 
     @property
     def m(self) -> float:
@@ -172,27 +190,35 @@ class FuzzyClustering(Clustering):
     def has_collapsed(self) -> bool:
         return cast(_FuzzySolution, self._solution).has_collapsed
 
-    @property
-    def finding(self) -> str:
+    def _more_finding(self) -> str:
         between = int(self.between.sum())
         share = f"{counted(between, 'row')} ({percent(between / self.sizes.sum())})"
         verb = "sits" if between < 2 else "sit"
         return (
-            f"{super().finding} With m = {self.m:g}, {share if between else 'no row'} {verb} "
-            "between two clusters."
+            f" With m = {self.m:g}, {share if between else 'no row'} {verb} between two clusters."
         )
 
-    @property
-    def row_columns(self) -> dict[str, Any]:
+    def row_columns(self, is_brief: bool = False) -> RowColumns:
         shares = {f"In cluster {at}": each for at, each in enumerate(self.memberships.T, 1)}
         between = np.full(len(self.labels), "", object)
         pairs = np.sort(np.column_stack([self.labels, self.next_nearest])[self.between])
         between[self.between] = [f"{one} and {other}" for one, other in pairs.tolist()]
-        return {**shares, "Between": between}
+        return {**super().row_columns(is_brief), **shares, "Between": between}
+
+    def to_dict(self) -> dict[str, Any]:
+        indices = "partition_coefficient", "modified_partition_coefficient", "fukuyama_sugeno"
+        own = attributes(self, "m", "memberships", "between", *indices, "xie_beni")
+        return super().to_dict() | own
+
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + 24 * self.k * len(self.table)
+
+    def _own_sheets(self) -> list[Report]:
+        return [Report.MEMBERSHIPS]
 
     @property
     def objective(self) -> float:
-        return self.total_of(self)
+        return _in_units(self.space, objective(self.space.points, self._centres, self.m))
 
     @cached_property
     def partition_coefficient(self) -> float:
@@ -208,7 +234,7 @@ class FuzzyClustering(Clustering):
         mass = np.einsum("i,ij->j", points.weights, self._shares**self.m)
         offsets = self._centres - np.average(points.values, 0, points.weights)
         apart = float(np.einsum("j,jc,jc", mass, offsets, offsets))
-        return self._in_units(self._solution.answer.total - apart)
+        return _in_units(self.space, self._solution.answer.total - apart)
 
     @property
     def xie_beni(self) -> float:
@@ -240,16 +266,6 @@ class FuzzyClustering(Clustering):
             ),
         ]
 
-    def total_of(self, state: Assignment) -> float:
-        return self._in_units(objective(self.space.points, state.scaled_centres, self.m))
-
-    def caption(self, step: Step) -> str:
-        moved = "each centre moves to the mean of all rows, weighted by their memberships"
-        changed = f"; {counted(step.moved, 'row')} changed their main cluster" * (
-            step.iteration > 1
-        )
-        return f"{moved}{changed}."
-
     def _cluster(self, points: Points) -> Indices:
         crisp = search(points, self.k, self.settings.seed, 300, 0).answer.centres
         return c_means(points, crisp, self.m, 100, 0).labels
@@ -257,7 +273,3 @@ class FuzzyClustering(Clustering):
     @cached_property
     def _shares(self) -> Floats:
         return memberships(self.space.points, self._centres, self.m)
-
-    def _in_units(self, squares: float) -> float:
-        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
-        return squares * unit * unit

@@ -1,6 +1,11 @@
-"""K-means: the search, or textbook runs from a start."""
+"""K-means: the search, or textbook runs from a start; and its result."""
 
+from functools import cached_property
+
+from xl_kmeans.analysis.clustering import Clustering, Method
 from xl_kmeans.analysis.measuring.space import Space
+from xl_kmeans.analysis.steps import Steps
+from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.engine.lloyd.run import Run, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
@@ -17,6 +22,16 @@ def run_kmeans(
     space: Space, k: int, start: Floats | None, settings: Settings
 ) -> tuple[Settings, Solution]:
     return settings, _run(space.points, k, start, settings)
+
+
+class Fit(Clustering):
+    """A K-means clustering: its labels, centroids, steps and notes."""
+
+    method = Method(run_kmeans, Steps, "cluster")
+
+    @cached_property
+    def trust(self) -> Trust:
+        return Trust(self)
 
 
 def best_run(settings: Settings, points: Points, k: int) -> Run:

@@ -9,17 +9,18 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment, Integers, frozen
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.analysis.clustering import Clustering, Index
+from xl_kmeans.analysis.clustering import Clustering, Index, Method, RowColumns
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.analysis.steps import Step
+from xl_kmeans.analysis.result import aligned, attributes
+from xl_kmeans.analysis.steps import Step, Steps
 from xl_kmeans.engine import som
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.engine.search.solution import Solution
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import MapSettings
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.methods.som import MapSettings
 from xl_kmeans.tables.identity import names_of_rows
 from xl_kmeans.wording import brief_names, counted, first_words, percent
 
@@ -28,10 +29,10 @@ _LONGEST_LINE = 28
 
 
 def run_map(
-    space: Space, k: int, start: Floats | None, given: Settings
+    space: Space, k: int, start: Floats | None, settings: MapSettings
 ) -> tuple[Settings, Solution]:
-    settings, points = cast(MapSettings, given), space.points
-    shape, stream = settings.shape_for(k), new_stream(settings.seed, Branch.MAP)
+    points, shape = space.points, cast(tuple[int, int], settings.shape)
+    stream = new_stream(settings.seed, Branch.MAP)
     radius = settings.radius or max(max(shape) / 2, settings.final_radius)
     if start is None and settings.start is None:
         start = som.flat_start(points, shape)
@@ -50,25 +51,46 @@ def run_map(
     return replace(settings, radius=radius), Solution(run)
 
 
-class MapClustering(Clustering):
+def _mean_distance(state: Assignment) -> float:
+    return state.dissimilarity / float(state.space.points.weights.sum())
+
+
+class _Epochs(Steps):
+    name = "Epoch"
+    are_free = True
+    total_name = "Quantisation error"
+
+    def total(self, step: Step) -> float:
+        return _mean_distance(step)
+
+    def caption(self, step: Step) -> str:
+        drawn = "the rows draw their nearest unit, and its neighbours, towards them"
+        if step.iteration == 1:
+            return f"{drawn}."
+        return f"{drawn}; {counted(step.moved, 'row')} changed unit."
+
+
+class MapFit(Clustering):
     """Its clusters are the units, numbered along each row of the map in turn. Some may be empty."""
 
+    method = Method(run_map, _Epochs, "unit")
     settings: MapSettings
-    has_free_centres = keeps_order = True
-    step_name = "Epoch"
+    _can_be_stored = False
 
-    def __repr__(self) -> str:
-        return f"<Map: {self.shape}, quantization_error={self.quantization_error:.4g}>"
+    def __str__(self) -> str:
+        grid = {str(at): [f"{size:,}" for size in each] for at, each in enumerate(self.hits.T)}
+        lines = "Rows in each unit:", *aligned(grid)[1:], *self._afterword()
+        return "\n".join([self.finding, "", *lines])
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.settings.shape_for(self.k)
+        return cast(tuple[int, int], self.settings.shape)
 
     @cached_property
     def positions(self) -> Integers:
         """(rows, 2): the row and column of each row's unit, from 1; 0 if it was left out."""
         places = np.column_stack(np.divmod(self.labels - 1, self.shape[1])) + 1
-        return frozen(places * (self.labels > 0)[:, None])
+        return frozen(np.where(self.labels[:, None] > 0, places, 0))
 
     @property
     def hits(self) -> Integers:
@@ -86,7 +108,7 @@ class MapClustering(Clustering):
     @property
     def quantization_error(self) -> float:
         """The mean distance from a row to its unit, in scaled units."""
-        return self.total_of(self)
+        return _mean_distance(self)
 
     @cached_property
     def topographic_error(self) -> float:
@@ -109,7 +131,7 @@ class MapClustering(Clustering):
 
     @property
     def finding(self) -> str:
-        rows = counted(int(self.sizes.sum()), "text" if self.space.text else "row")
+        rows = counted(int(self.sizes.sum()), self.space.row_noun)
         if self.k == 1:
             return f"The map has only one unit, which holds the {rows}."
         used = "all" if self.sizes.all() else f"{np.count_nonzero(self.sizes):,}"
@@ -120,13 +142,20 @@ class MapClustering(Clustering):
             f"{percent(1 - self.topographic_error)} of them, the two nearest units touch."
         )
 
-    @property
-    def row_columns(self) -> dict[str, Any]:
-        return {
+    def to_dict(self) -> dict[str, Any]:
+        own = attributes(self, "shape", "positions", "quantization_error", "topographic_error")
+        return super().to_dict() | own
+
+    def row_columns(self, is_brief: bool = False) -> RowColumns:
+        places = {
             "Map unit": self.labels,
             "Map row": self.positions[:, 0],
             "Map column": self.positions[:, 1],
         }
+        if is_brief:
+            return places
+        before = {"Cluster before": self.moves.before} if self.moves else {}
+        return {**places, "Distance": self.distances, **before}
 
     @cached_property
     def unit_labels(self) -> tuple[str, list[str]]:
@@ -135,8 +164,8 @@ class MapClustering(Clustering):
             counts = np.zeros((self.k, len(found.classes)))
             counts[np.array(found.clusters, int) - 1] = found.counts
             return f"The commonest {found.subject} in each unit", _commonest(found.classes, counts)
-        if self.space.text:
-            return "The terms of each unit", [_lines(terms) for terms in self.terms]
+        if terms := self.profile.terms:
+            return "The terms of each unit", list(map(_lines, terms))
         rows = np.flatnonzero(self.labels)
         rows = rows[np.lexsort((self.distances[rows].round(9), self.labels[rows]))]
         rows = rows[
@@ -156,17 +185,6 @@ class MapClustering(Clustering):
     @cached_property
     def influences(self) -> list[str]:
         return []
-
-    @property
-    def total_name(self) -> str:
-        return "Quantisation error"
-
-    def total_of(self, state: Assignment) -> float:
-        return state.dissimilarity / float(self.space.points.weights.sum())
-
-    def caption(self, step: Step) -> str:
-        changed = f"; {counted(step.moved, 'row')} changed unit" * (step.iteration > 1)
-        return f"the rows draw their nearest unit, and its neighbours, towards them{changed}."
 
 
 def _lines(texts: Iterable[str]) -> str:

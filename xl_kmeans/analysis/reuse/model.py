@@ -13,7 +13,7 @@ from xl_kmeans.analysis.measuring.matching import as_rows
 from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.engine.machine.compiled import Floats
-from xl_kmeans.settings import EarlierFit, RowSettings
+from xl_kmeans.settings.declaration import EarlierFit, RowSettings
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed
@@ -52,6 +52,10 @@ class Model(EarlierFit):
     @property
     def k(self) -> int:
         return len(self.names)
+
+    @property
+    def reads_text(self) -> bool:
+        return self.read_texts is not None
 
     @property
     def columns(self) -> list[str]:

@@ -19,6 +19,11 @@ from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed
 
 
+def names_by_row(names: list[str], labels: Integers) -> NDArray[Any]:
+    """Return the name of each row's cluster, or an empty text for a row that was left out."""
+    return np.array(["", *names], object).take(labels)
+
+
 class Placing:
     def __init__(
         self,

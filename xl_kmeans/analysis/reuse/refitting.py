@@ -10,11 +10,12 @@ from xl_kmeans.analysis.assignment import Assignment, Integers
 from xl_kmeans.analysis.measuring.matching import matching_columns
 from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.reuse.scoring import Scores
 from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.scoring import ScoreSettings
 from xl_kmeans.tables.cells import Positions
 from xl_kmeans.tables.identity import Identity, identities, names_of_rows
 from xl_kmeans.tables.table import Table
@@ -53,9 +54,10 @@ def start_from(space: Space, model: Model, k: int | None) -> Floats:
 
 def _placed(model: Model, table: Table) -> tuple[Integers, list[str]]:
     """Where the model puts each row. A refit scales afresh, so it can allow for a new unit."""
-    scoring = Scoring(model, table)
+    settings = ScoreSettings(model)
+    scoring = Scores(table, settings)
     notes = [f"{note} The refit has allowed for it." for note in scoring.notes_on_units]
-    return (Scoring(model, table, units=scoring.units) if notes else scoring).labels, notes
+    return (Scores(table, settings, scoring.units) if notes else scoring).labels, notes
 
 
 class _Before(NamedTuple):

@@ -1,32 +1,41 @@
 """New rows scored with a model, and how they compare with the rows that it was fitted on."""
 
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
+from xl_kmeans.analysis.result import (
+    Overview,
+    Result,
+    Sheet,
+    attributes,
+    cluster_overview,
+    file_of,
+    row_frame,
+)
 from xl_kmeans.analysis.reuse.model import Model
-from xl_kmeans.analysis.reuse.placing import Placing
+from xl_kmeans.analysis.reuse.placing import Placing, names_by_row
 from xl_kmeans.engine.machine.compiled import Floats
-from xl_kmeans.settings import RowSettings
+from xl_kmeans.settings.scoring import ScoreSettings
+from xl_kmeans.sheet_names import Listing, Report
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, percent, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MANY_OUTLIERS, _FEWEST_TO_JUDGE = 0.2, 10
 
 
-class Scoring(Placing):
-    def __init__(
-        self,
-        model: Model,
-        new_rows: Any,
-        rows: RowSettings | None = None,
-        units: Floats | None = None,
-    ) -> None:
-        table = model.table_of(new_rows, rows)
+class Scores(Placing, Result):
+    def __init__(self, new_rows: Any, settings: ScoreSettings, units: Floats | None = None) -> None:
+        self.model: Model = settings.model
+        model, table = self.model, self.model.table_of(new_rows, settings)
         super().__init__(model.ruler, model.scaled_centres, model.numbers, table, units)
-        self.model, self.k, self.names = model, model.k, model.names
+        self.k, self.names = model.k, model.names
 
     def __repr__(self) -> str:
         return f"<Scores: sizes={self.sizes.tolist()}>"
@@ -80,7 +89,7 @@ class Scoring(Placing):
                 f"had {percent(before[at])}."
             )
         verb = "is an outlier" if outliers == 1 else "are outliers"
-        return sentence + f" {outliers:,} of the rows {verb}." * bool(outliers)
+        return f"{sentence} {outliers:,} of the rows {verb}." if outliers else sentence
 
     @cached_property
     def notes(self) -> list[str]:
@@ -91,3 +100,31 @@ class Scoring(Placing):
                 "every cluster. Check that the columns have the same units as before; if so, refit."
             )
         return notes
+
+    @property
+    def rows(self) -> "pd.DataFrame":
+        """Each row's results, with the index of the input."""
+        return row_frame(self.table, self.row_columns())
+
+    def row_columns(self) -> dict[str, Any]:
+        return {
+            "Cluster": self.labels,
+            "Distance": self.distances,
+            "Next nearest": self.next_nearest,
+            "Outlier": self.outliers,
+            "Cluster name": names_by_row(self.names, self.labels),
+        }
+
+    def sheet_list(self) -> list[Sheet]:
+        return [Sheet(Report.SCORES, self), Sheet(Listing.SCORED_ROWS, self)]
+
+    def to_dict(self) -> dict[str, Any]:
+        names = "k", "labels", "names", "sizes", "distances", "next_nearest", "outliers"
+        return attributes(self, *names) | {"columns": self.model.columns}
+
+    def _overview(self) -> Overview:
+        shares = [percent(size / max(1, self.sizes.sum())) for size in self.sizes]
+        return cluster_overview(self.sizes, {"Share": shares}, self.names)
+
+    def _files_read(self) -> list[Path | None]:
+        return [file_of(self.table), self.model.path]

@@ -11,8 +11,8 @@ from xl_kmeans.analysis.text.reduction import latent_axes, local_axes, neighbour
 from xl_kmeans.analysis.text.terms import Matrix, Vocabulary
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.progress import announce
+from xl_kmeans.settings.text import TextSettings
 from xl_kmeans.tables.cells import Mask, Positions
 
 MOST_TEXTS, MOST_CHARACTERS = 250_000, 80_000_000

@@ -10,8 +10,8 @@ import numpy as np
 from xl_kmeans.analysis.text.pooling import MODULES, USUAL_POOLING, pooling_file, pooling_mode
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import DEFAULT_ENCODER
 from xl_kmeans.progress import announce
+from xl_kmeans.settings.text import DEFAULT_ENCODER
 from xl_kmeans.threads import shared_map
 from xl_kmeans.wording import quoted
 

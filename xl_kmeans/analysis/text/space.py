@@ -8,18 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.analysis.choosing.refits import quick_fit
 from xl_kmeans.analysis.choosing.sample import Sample, silhouette_and_dunn
 from xl_kmeans.analysis.measuring.space import Space, build_space
 from xl_kmeans.analysis.text.corpus import Corpus, Embedding
 from xl_kmeans.analysis.text.non_answers import NonAnswers
-from xl_kmeans.analysis.text.themes import Themes
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import RowSettings, Settings
+from xl_kmeans.settings.text import TextSettings
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.free_text import column_texts, free_text_columns, free_text_table
 from xl_kmeans.tables.measures import column_given, require_stored, select_measures
@@ -88,17 +86,34 @@ class Documents:
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
-    """What a Space of texts knows beyond its points."""
+class TextSpace(Space):
+    """Its columns are the dimensions of the texts."""
 
     documents: Documents
     embedding: Embedding
 
-    def themes(self, fit: Assignment) -> Themes:
-        return Themes(fit, self.embedding)
+    row_noun = "text"
+
+    @property
+    def shown_columns(self) -> range:
+        return range(0)
+
+    @property
+    def settled(self) -> dict[str, Any]:
+        return {
+            "columns": ", ".join(self.documents.names),
+            "dimensions": len(self.names),
+            "language": self.documents.corpus.vocabulary.language,
+        }
+
+    def _has_only(self, distinct: int) -> str:
+        return (
+            f"the texts fall in only {counted(distinct, 'distinct place')}. Texts with the same "
+            "telling words share one, and so may others if there are too few dimensions."
+        )
 
     def new_rows(self, new_texts: Any, rows: RowSettings) -> Table:
-        """Their columns are matched by name, or else are found as any texts are."""
+        """Return new texts as rows of this space. Their columns are matched by name, or found."""
         table = free_text_table([new_texts] if isinstance(new_texts, str) else new_texts)
         table = in_scope(table, rows, self.documents.names)
         documents = self.documents
@@ -112,12 +127,9 @@ class Text:
         return _with_vectors(table, vectors, answers, documents.table.names)
 
 
-def text_space(
-    table: Table, k: int | None, settings: TextSettings, documents: Documents | None = None
-) -> Space:
-    documents = documents or Documents.of(table, settings)
-    corpus = documents.corpus
-    embedding = corpus.embedding(settings.dimensions or dimensions_for(k), settings.reduce)
+def text_space(documents: Documents, settings: TextSettings) -> TextSpace:
+    table, corpus = documents.table, documents.corpus
+    embedding = corpus.embedding(dimensions_for(settings), settings.reduce)
     blank = np.full((1, embedding.vectors.shape[1]), np.nan)
     vectors = np.vstack([embedding.vectors, blank])[corpus.place_of_row]
     extended = _with_vectors(table, vectors, documents.answers, table.names)
@@ -126,7 +138,7 @@ def text_space(
     extended.notes.extend(corpus.vocabulary.notes)
     plain = Settings(tuple(extended.names[len(table.names) :]), "none", weights=settings.weights)
     space = build_space(extended, select_measures(extended, plain), plain)
-    return replace(space, text=Text(documents, embedding))
+    return TextSpace(**vars(space), documents=documents, embedding=embedding)
 
 
 def themes_in(space: Space, settings: Settings) -> int:
@@ -146,8 +158,10 @@ def themes_in(space: Space, settings: Settings) -> int:
     return k
 
 
-def dimensions_for(k: int | None) -> int:
-    return 40 if k is None else int(np.clip(round(1.6 * k), 20, 150))
+def dimensions_for(settings: TextSettings) -> int:
+    if settings.dimensions or settings.k is None:
+        return settings.dimensions or 40
+    return int(np.clip(round(1.6 * settings.k), 20, 150))
 
 
 def _cells(table: Table, columns: list[int]) -> list[list[str]]:

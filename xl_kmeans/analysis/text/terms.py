@@ -14,7 +14,7 @@ from xl_kmeans.analysis.text.negation import NEGATED, NEGATIONS, negated
 from xl_kmeans.analysis.text.stop_words import STOP_WORDS
 from xl_kmeans.analysis.text.tokens import Tokens
 from xl_kmeans.analysis.text.words import bare, words_in
-from xl_kmeans.method_settings import LANGUAGES
+from xl_kmeans.settings.text import LANGUAGES
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import counted, listed, quoted
 

@@ -39,6 +39,8 @@ class Likeness(NamedTuple):
 
 
 class Themes(Profile):
+    sentence_title = "Telling terms"
+
     def __init__(self, fit: Assignment, embedding: Embedding) -> None:
         super().__init__(fit, {})
         self._embedding, self._corpus = embedding, embedding.corpus
@@ -125,7 +127,7 @@ class Themes(Profile):
     def _term_weights(self) -> list[_TermWeights]:
         fit, corpus = self._fit, self._corpus
         rows = np.flatnonzero(fit.labels)
-        entries = fit.row_weights[rows], (fit.labels[rows] - 1, corpus.place_of_row[rows])
+        entries = fit.space.row_weights[rows], (fit.labels[rows] - 1, corpus.place_of_row[rows])
         members = sparse.csr_array(entries, (fit.k, corpus.weighted.shape[0]))
         sums, mass = members @ corpus.weighted, members.sum(axis=1)
         everywhere, found = sums.sum(axis=0), []
@@ -143,8 +145,8 @@ class Themes(Profile):
     def _weighted_texts(self, cluster: int) -> dict[str, float]:
         """Return the weight of each different text in a cluster."""
         fit, weights = self._fit, defaultdict(list)
-        rows = np.flatnonzero((fit.labels == cluster) & (fit.row_weights > 0))
-        for row, weight in zip(rows.tolist(), fit.row_weights[rows].tolist(), strict=True):
+        rows = np.flatnonzero((fit.labels == cluster) & (fit.space.row_weights > 0))
+        for row, weight in zip(rows.tolist(), fit.space.row_weights[rows].tolist(), strict=True):
             weights[self._corpus.texts[row]].append(weight)
         return {text: fsum(each) for text, each in weights.items()}
 

@@ -1,23 +1,34 @@
 """The checks on one clustering, and what they come to."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.grouping import Grouping
+from xl_kmeans.analysis.result import (
+    Overview,
+    Result,
+    Sheet,
+    attributes,
+    cluster_overview,
+    records,
+)
 from xl_kmeans.analysis.trust.endings import Endings
 from xl_kmeans.analysis.trust.stability import STABLE, Stability
 from xl_kmeans.progress import announce
+from xl_kmeans.sheet_names import Report
 from xl_kmeans.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Checks:
+class Trust(Result):
     def __init__(self, fit: Clustering) -> None:
-        self.fit, self.space = fit, fit.space
+        self.fit, self._grouping = fit, Grouping(fit, fit.settings)
 
     def __repr__(self) -> str:
         return f"<Trust: {self.finding}>"
@@ -25,12 +36,12 @@ class Checks:
     @cached_property
     def resampled(self) -> Stability:
         announce("Clustering resamples")
-        return Stability.of(self.fit.grouping)
+        return Stability.of(self._grouping)
 
     @cached_property
     def restarted(self) -> Endings:
         announce("Running from other starts")
-        return Endings.of(self.fit.grouping)
+        return Endings.of(self._grouping)
 
     @property
     def finding(self) -> str:
@@ -97,3 +108,31 @@ class Checks:
         import pandas as pd
 
         return pd.DataFrame(self.ending_columns).set_index("Ending")
+
+    def sheet_list(self) -> list[Sheet]:
+        compared = [Sheet(Report.COMPARISON, self.fit)] if self.fit.comparison else []
+        return [Sheet(Report.TRUST, self), *compared]
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = attributes(self.fit, "k", "labels") | {
+            "stability": records(self.stability_columns),
+            "endings": records(self.ending_columns),
+            "influences": self.influences,
+        }
+        if self.fit.comparison:
+            fields["comparison"] = self.fit.comparison.to_dict()
+        return fields
+
+    def _overview(self) -> Overview:
+        scores = [f"{score:.2f}" for score in self.resampled.scores]
+        more = {"Stability": scores, "Verdict": self.resampled.verdicts}
+        return cluster_overview(self.fit.sizes, more, self.fit.names)
+
+    def _afterword(self) -> list[str]:
+        lines = ["", self.restarted.finding, *self.influences]
+        if self.fit.comparison:
+            lines += ["", self.fit.comparison.finding, *self.fit.comparison.notes]
+        return lines
+
+    def _files_read(self) -> list[Path | None]:
+        return self.fit._files_read()

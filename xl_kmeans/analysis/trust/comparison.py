@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from xl_kmeans.analysis.result import attributes
 from xl_kmeans.engine.machine.compiled import Indices
 from xl_kmeans.engine.validity import adjusted_rand, cross_table, mutual_information
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings import MOST_CLUSTERS
+from xl_kmeans.settings.checks import MOST_CLUSTERS
 from xl_kmeans.tables.build import as_table
 from xl_kmeans.tables.categories import commonest_spellings, words_of
 from xl_kmeans.tables.measures import column_given
@@ -71,6 +72,10 @@ class Comparison:
             "Normalised mutual information": self.mutual_information,
         }
 
+    def to_dict(self) -> dict[str, Any]:
+        names = "clusters", "classes", "counts", "purity", "adjusted_rand", "mutual_information"
+        return attributes(self, *names)
+
     @property
     def table(self) -> "pd.DataFrame":
         import pandas as pd
@@ -79,8 +84,11 @@ class Comparison:
         return pd.DataFrame(self.counts, index, pd.Index(self.classes, name=self.subject))
 
 
-def compare_columns(clusters: Any, classes: Any) -> Comparison:
-    """Of data in memory, where every item is a row."""
+def compare(clusters: Any, classes: Any) -> Comparison:
+    """Compare two labels for each row, as numbers or words. A row with a gap is left out.
+
+    0 is a label like any other, so for a fit use fit.compare(classes).
+    """
     table = as_table(clusters, has_header=False)
     if len(table.names) != 1:
         raise InputError("clusters must be one column, with a label for each row.")

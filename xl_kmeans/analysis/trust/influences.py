@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from xl_kmeans.analysis.assignment import variances
 from xl_kmeans.analysis.grouping import Drawn, Grouping
 from xl_kmeans.analysis.measuring.skew import has_long_tail, skewness
 from xl_kmeans.analysis.measuring.space import build_space
@@ -18,6 +19,7 @@ from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.randomness import Branch
 from xl_kmeans.engine.validity import adjusted_rand
 from xl_kmeans.errors import InputError
+from xl_kmeans.settings import Settings
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.wording import brief_names, counted, listed, percent
 
@@ -47,7 +49,7 @@ class _Inquiry:
 
     def one_column(self) -> Iterator[str]:
         fit = self._fit
-        between, total = fit.variances
+        between, total = variances(fit)
         if len(total) < 2 or not between.any():
             return
         at = int(np.argmax(between))
@@ -100,7 +102,7 @@ class _Inquiry:
         else:
             with np.errstate(all="ignore"):
                 squares = np.nan_to_num(np.square(fit.distances / np.nanmax(fit.distances)))
-            squares *= fit.row_weights
+            squares *= fit.space.row_weights
             if squares[rows].sum() < 0.25 * squares.sum() or self._without_outliers() is None:
                 return
             effect = f"{'change' if len(rows) > 1 else 'changes'} how the others are clustered"
@@ -115,7 +117,7 @@ class _Inquiry:
         is_far = self._is_far[drawn.places]
         for name, value in (("scale", "log"), ("metric", "manhattan"), ("scale", "robust")):
             is_open = getattr(settings, name) != value and (
-                name == "scale" or settings.algorithm == "kmeans"
+                name == "scale" or settings.method_settings is Settings
             )
             other = None if not is_open else self._again({name: value})
             if other is not None:

@@ -38,7 +38,7 @@ def standard_scores(fit: Assignment) -> Floats:
     unit, mass = np.ones(values.shape[1]), points.weights.sum()
     middle = values[0] + moments(values, points.weights, values[0], unit)[0] / mass
     spread = np.sqrt(moments(values, points.weights, middle, unit)[1] / mass)
-    scaled = space.scaling.apply(np.vstack([fit.centres, fit.overall_centre]))
+    scaled = space.scaling.apply(np.vstack([fit.centres, fit.space.overall_centre]))
     scores = np.zeros(fit.centres.shape)
     scores[:, space.scaling.owners(len(fit.columns))] = np.divide(
         scaled[:-1] - scaled[-1], spread, np.zeros((fit.k, len(spread))), where=spread > 0
@@ -68,7 +68,7 @@ def mixes(fit: Assignment) -> list[Mix]:
             continue
         counts = np.zeros((fit.k, len(words)))
         pairs = (each[rows].astype(np.uint32) for each in (fit.labels - 1, codes))
-        crossed = cross_table(next(pairs), next(pairs), fit.row_weights[rows])
+        crossed = cross_table(next(pairs), next(pairs), fit.space.row_weights[rows])
         counts[: len(crossed), : crossed.shape[1]] = crossed
         with np.errstate(invalid="ignore"):
             shares = counts / counts.sum(axis=1, keepdims=True)

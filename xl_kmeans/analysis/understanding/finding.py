@@ -31,12 +31,3 @@ def finding(fit: Assignment) -> str:
         share = percent(fit.sizes[largest] / rows)
         sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."
     return sentence
-
-
-def finding_on_text(fit: Assignment, names: list[str]) -> str:
-    rows, largest = int(fit.sizes.sum()), int(np.argmax(fit.sizes))
-    return (
-        f"The {counted(rows, 'text')} fall{'s' * (rows == 1)} into "
-        f"{counted(fit.k, 'theme')}. The largest is "
-        f'"{names[largest]}", with {percent(fit.sizes[largest] / rows)} of them.'
-    )

@@ -93,7 +93,7 @@ class Namer:
 
     def _of_measure(self, cluster: int, at: int) -> _Trait:
         fit, score = self._fit, self._scores[cluster, at]
-        own, overall = fit.centres[cluster, at], fit.overall_centre[at]
+        own, overall = fit.centres[cluster, at], fit.space.overall_centre[at]
         words = ("early", "late") if fit.space.holds_dates(at) else ("low", "high")
         level = "very " * int(abs(score) >= _VERY) + words[int(score > 0)]
         values = fit.space.measures.values[:, at]
@@ -103,7 +103,7 @@ class Namer:
             rows = np.flatnonzero(fit.labels)
             ticks[rows] = fit.space.values_of(rows)[:, at]
             own, overall = (
-                float(np.average(ticks, 0, fit.row_weights * each))
+                float(np.average(ticks, 0, fit.space.row_weights * each))
                 for each in (fit.labels == cluster + 1, 1)
             )
             level = "not" if own < 0.5 and score < 0 else "mostly" if own > 0.5 < score else level
@@ -129,7 +129,7 @@ class Namer:
 
     def _spoken(self, at: int, value: float, difference: float) -> str:
         """In the same digits throughout a column, unless a difference needs more to show."""
-        span, overall = np.ptp(self._fit.centres[:, at]), abs(self._fit.overall_centre[at])
+        span, overall = np.ptp(self._fit.centres[:, at]), abs(self._fit.space.overall_centre[at])
         size = min(np.clip(overall, span / 100, span) / 10, abs(difference) or np.inf)
         return self._fit.space.spoken(at, float(value), float(size))
 

@@ -16,7 +16,11 @@ _FEW_ROWS, _FEW_BESIDE_AVERAGE = 20, 0.05
 def fences(fit: Assignment) -> Floats:
     """For each cluster: Tukey's outer fence, the upper quartile and 3 interquartile ranges."""
     rows = np.flatnonzero(fit.labels)
-    labels, distances, weights = fit.labels[rows] - 1, fit.distances[rows], fit.row_weights[rows]
+    labels, distances, weights = (
+        fit.labels[rows] - 1,
+        fit.distances[rows],
+        fit.space.row_weights[rows],
+    )
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(fit.sizes)[:-1])
     lower, _, upper = np.array(
         [

@@ -19,9 +19,16 @@ _VALUES_IN_WORDS = 4
 
 
 class Profile:
+    sentence_title = "How it differs"
+
     def __init__(self, fit: Assignment, kept_names: dict[int, str]) -> None:
         """kept_names, by cluster number, take the place of suggested ones."""
         self._fit, self._kept_names = fit, kept_names
+
+    @property
+    def terms(self) -> list[list[str]]:
+        """Each cluster's telling terms, which only texts have."""
+        return []
 
     @cached_property
     def scores(self) -> Floats:

@@ -12,7 +12,7 @@ from pyopenvba import ExcelFile
 from xl_kmeans.excel.addin import wrappers
 from xl_kmeans.excel.addin.hosts import make_folder
 from xl_kmeans.excel.addin.launch import Launch
-from xl_kmeans.excel.addin.sources import DEMO, WORKBOOK, modules_in, put_modules
+from xl_kmeans.excel.addin.sources import DEMO, modules_in, put_modules, ribbon
 from xl_kmeans.excel.addin.vba_text import constants_module, text_of_function
 from xl_kmeans.files.destination import Destination
 from xl_kmeans.files.package import Package
@@ -61,9 +61,7 @@ def write_addin(modules: dict[str, str], file: IO[bytes]) -> None:
             addin.save()
         with path.open("rb") as built:
             package = Package(built)
-            package.add(
-                _RIBBON_PART, (WORKBOOK / "addin/ribbon.xml").read_bytes(), "application/xml"
-            )
+            package.add(_RIBBON_PART, ribbon(), "application/xml")
             package.relate("", _RIBBON_PART, _RIBBON_LINK)
             properties = package.edit(package.related("", "core-properties")[0])
             for author in properties.iter("{*}creator", "{*}lastModifiedBy"):

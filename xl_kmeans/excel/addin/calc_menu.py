@@ -4,8 +4,8 @@ import re
 
 from lxml import etree
 
-from xl_kmeans.excel.addin.sources import WORKBOOK
-from xl_kmeans.files.package import Element, parse_xml
+from xl_kmeans.excel.addin.sources import ribbon
+from xl_kmeans.files.package import Element
 
 _REGISTRY = "http://openoffice.org/2001/registry"
 _NAME, _CALC = "xl_kmeans", "com.sun.star.sheet.SpreadsheetDocument"
@@ -30,7 +30,7 @@ def items_in(settings: Element) -> list[Element]:
 def new_items(settings: Element) -> list[Element]:
     """For settings that have none of ours."""
     entries: list[dict[str, str]] = []
-    for group in parse_xml((WORKBOOK / "addin/ribbon.xml").read_bytes()).iterfind(".//{*}group"):
+    for group in ribbon().iterfind(".//{*}group"):
         for button in group.iterfind("{*}button"):
             macro = button.get("tag", "KMeansPlayer.StopAnimation")
             entries.append(

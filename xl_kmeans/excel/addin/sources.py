@@ -5,6 +5,9 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile, VBAModuleKind
 
+from xl_kmeans.excel.addin.ribbon import button_subs, with_buttons
+from xl_kmeans.files.package import Element
+
 _PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the folder inside the package. In a clone it is beside it.
 WORKBOOK = next(
@@ -15,7 +18,14 @@ DEMO = WORKBOOK / "xl_kmeans_demo.xlsm"
 
 def modules_in(*patterns: str) -> dict[str, str]:
     paths = (path for pattern in patterns for path in sorted(WORKBOOK.glob(pattern)))
-    return {path.stem: path.read_text("ascii") for path in paths}
+    modules = {path.stem: path.read_text("ascii") for path in paths}
+    if "KMeansButtons" in modules:
+        modules["KMeansButtons"] += button_subs()
+    return modules
+
+
+def ribbon() -> Element:
+    return with_buttons((WORKBOOK / "addin/ribbon.xml").read_bytes())
 
 
 def put_modules(file: ExcelFile, modules: Mapping[str, str]) -> None:

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from xl_kmeans.analysis.choosing.choice import Choice
+from xl_kmeans.analysis.choosing.choice import KChoice
 from xl_kmeans.analysis.choosing.measures import MEASURES, Measure
 from xl_kmeans.analysis.choosing.refits import Curve
+from xl_kmeans.analysis.formats import rounded_format
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.theme import GREY, HEADER, HEADING, HIGHLIGHT, NAVY, PARAGRAPH, figures
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
@@ -25,8 +25,8 @@ _PICKED = theme.look_of(2).colour
 _LABEL = replace(PARAGRAPH, colour=GREY, wrap=False)
 
 
-@sheet(Report.CHOICE, Choice)
-def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
+@sheet(Report.CHOICE)
+def write_choice(page: Page, choice: KChoice, sheets: Sheets) -> None:
     source = choice.space.table.source
     subject = (
         f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}" if source else ""
@@ -39,7 +39,7 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     theme.paragraph(
         page, Area(2, _LEFT, 2, _LAST), " ".join([*doubts, choice.agreement]), PARAGRAPH
     )
-    notes = [note for note in notes if note not in doubts]
+    notes = [note for note in sheets.notes if note not in doubts]
 
     first = _write_table(page, choice)
     row = _write_curve_figures(page, first + choice.tried + 3, choice)
@@ -53,7 +53,7 @@ def write_choice(page: Page, choice: Choice, notes: list[str]) -> None:
     _draw_curves(page, areas[1], choice)
 
 
-def _write_table(page: Page, choice: Choice) -> int:
+def _write_table(page: Page, choice: KChoice) -> int:
     """Returns the row of k = 1."""
     formats = [rounded_format(choice.measures[each.name]) for each in MEASURES]
     for column, shown in enumerate(formats, _LEFT + 1):
@@ -77,7 +77,7 @@ def _write_table(page: Page, choice: Choice) -> int:
     return first
 
 
-def _write_curve_figures(page: Page, top: int, choice: Choice) -> int:
+def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
     page.put(top, _LEFT, "Quality against compression (the ROC curve)", HEADING)
     labels = [
         "",
@@ -107,7 +107,7 @@ def _write_curve_figures(page: Page, top: int, choice: Choice) -> int:
     return top + 7
 
 
-def _said(choice: Choice) -> list[tuple[str, str]]:
+def _said(choice: KChoice) -> list[tuple[str, str]]:
     settings, source = choice.settings, choice.space.table.source
     shown = {"k_max": choice.k_max, "scale": settings.scale, "metric": settings.metric}
     shown |= {"start": settings.start, "missing": settings.missing, "seed": settings.seed}
@@ -144,7 +144,7 @@ def _chart_areas(page: Page) -> list[Area]:
     return areas[: len(MEASURES) + 1]
 
 
-def _draw_measure(page: Page, area: Area, choice: Choice, measure: Measure, first: int) -> None:
+def _draw_measure(page: Page, area: Area, choice: KChoice, measure: Measure, first: int) -> None:
     name = measure.name
     values, pick = choice.measures[name], choice.picks[name]
     places = np.column_stack([np.arange(1.0, len(values) + 1), values])
@@ -158,7 +158,7 @@ def _draw_measure(page: Page, area: Area, choice: Choice, measure: Measure, firs
     chart.add("Pick", picked, marker("circle", 10, _PICKED))
 
 
-def _draw_curves(page: Page, area: Area, choice: Choice) -> None:
+def _draw_curves(page: Page, area: Area, choice: KChoice) -> None:
     def stored(curve: Curve) -> Plotted:
         return hidden_points(page, np.column_stack([curve.cost, curve.quality]))
 

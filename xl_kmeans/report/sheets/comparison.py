@@ -3,11 +3,10 @@
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.trust.checks import Checks
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout
 from xl_kmeans.report.cross_table import CHART_ROWS, begin_crossed, draw_counts, write_counts
-from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.wording import first_words
 
@@ -18,13 +17,9 @@ _MEANINGS = (
 )
 
 
-def _fit_of(result: Clustering | Checks) -> Clustering:
-    return result.fit if isinstance(result, Checks) else result
-
-
-@sheet(Report.COMPARISON, Clustering, Checks, when=lambda result: _fit_of(result).comparison)
-def write_comparison(page: Page, result: Clustering | Checks, _notes: list[str]) -> None:
-    comparison, names = _fit_of(result).comparison, _fit_of(result).names
+@sheet(Report.COMPARISON)
+def write_comparison(page: Page, fit: Clustering, _sheets: Sheets) -> None:
+    comparison, names = fit.comparison, fit.names
     assert comparison is not None
     counts = np.zeros((len(names), len(comparison.classes)), np.int64)
     counts[[int(number) - 1 for number in comparison.clusters]] = comparison.counts

@@ -4,25 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.formats import as_percent, exact_format, rounded_format
+from xl_kmeans.analysis.grading import Grades
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Scatter, hidden_points, marker
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import as_percent, exact_format, rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import MOST_LISTED
-from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.report.theme import HEADER, HEADING, LEFT_HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import first_words
+from xl_kmeans.wording import first_words, text_width
 
 _LEFT, _TOP, _CHART, _RIGHT = 1, 3, 8, 14
 _CHART_ROWS, _MOST_DRAWN = 20, 2_000
 
 
-@sheet(Report.CUTOFFS, Grading)
-def write_cutoffs(page: Page, grading: Grading, notes: list[str]) -> None:
+@sheet(Report.CUTOFFS)
+def write_cutoffs(page: Page, grading: Grades, sheets: Sheets) -> None:
     longest = max(text_width(band.grade) for band in grading.bands)
     widths = [22, max(15, longest + 2), 15, 13, max(18, longest + 12), max(14, longest + 4), 2]
     widths += [12] * (_RIGHT + 1 - _CHART)
@@ -30,23 +29,23 @@ def write_cutoffs(page: Page, grading: Grading, notes: list[str]) -> None:
     layout.begin(page, widths, f"Grades for {first_words(grading.column, 80)}", finding)
     row = _write_bands(page, grading) + 1
     row = max(_write_doubts(page, row, grading), _TOP + _CHART_ROWS + 1) + 1
-    page.hide_from(layout.notes(page, row, _RIGHT, notes))
+    page.hide_from(layout.notes(page, row, _RIGHT, sheets.notes))
     _draw(page, grading)
 
 
-def _badge(grading: Grading, grade: str) -> Style:
+def _badge(grading: Grades, grade: str) -> Style:
     place = [band.grade for band in grading.bands].index(grade) + 1
     return replace(theme.badge(place, 1), number_format="General")
 
 
-def _mark_format(grading: Grading, is_exact: bool = True) -> Style:
+def _mark_format(grading: Grades, is_exact: bool = True) -> Style:
     shown = exact_format if is_exact else rounded_format
     if grading.space.table.holds_percentages(grading.space.measures.columns[0]):
         return figures(as_percent(shown(100 * grading.marks)).code)
     return figures(shown(grading.marks).code)
 
 
-def _write_bands(page: Page, grading: Grading) -> int:
+def _write_bands(page: Page, grading: Grades) -> int:
     titles = ["Lowest mark", "Highest mark", "Average", "Rows", "Share"]
     headers = [("Grade", theme.CENTRED_HEADER), *((title, HEADER) for title in titles)]
     first = theme.header_row(page, _TOP, _LEFT, headers)
@@ -61,7 +60,7 @@ def _write_bands(page: Page, grading: Grading) -> int:
     return first + len(grading.bands)
 
 
-def _write_doubts(page: Page, top: int, grading: Grading) -> int:
+def _write_doubts(page: Page, top: int, grading: Grades) -> int:
     marks, grades, near, could_be = (
         grading.marks,
         grading.grades,
@@ -101,7 +100,7 @@ def _write_doubts(page: Page, top: int, grading: Grading) -> int:
     return first + min(len(rows), MOST_LISTED)
 
 
-def _draw(page: Page, grading: Grading) -> None:
+def _draw(page: Page, grading: Grades) -> None:
     """Marks by rank, with a line at each cut-off."""
     marks = np.sort(grading.marks[~np.isnan(grading.marks)])[::-1]
     ranks = np.arange(1.0, len(marks) + 1)

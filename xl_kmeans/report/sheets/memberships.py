@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from xl_kmeans.analysis.methods.fuzzy import FuzzyClustering
+from xl_kmeans.analysis.methods.fuzzy import FuzzyFit
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Bars
-from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import CLUSTER_NUMBER
 from xl_kmeans.report.theme import PERCENT, centred
 from xl_kmeans.sheet_names import Report
@@ -15,8 +15,8 @@ from xl_kmeans.wording import counted, percent
 _LAST, _CHART, _CHART_ROWS = 6, 8, 18
 
 
-@sheet(Report.MEMBERSHIPS, FuzzyClustering)
-def write_memberships(page: Page, fit: FuzzyClustering, _notes: list[str]) -> None:
+@sheet(Report.MEMBERSHIPS)
+def write_memberships(page: Page, fit: FuzzyFit, _sheets: Sheets) -> None:
     widths = [8, 28, 10, 14, 10, 14, 2, 66]
     layout.begin(page, widths, "How sure the memberships are", _finding(fit))
     top = layout.heading(
@@ -47,7 +47,7 @@ def write_memberships(page: Page, fit: FuzzyClustering, _notes: list[str]) -> No
     Bars(page, area, "Each row's largest membership", labels, axis).add("Rows", counts, theme.NAVY)
 
 
-def _finding(fit: FuzzyClustering) -> str:
+def _finding(fit: FuzzyFit) -> str:
     largest, between = fit.two_memberships[0][fit.labels > 0], int(np.sum(fit.between))
     some = f"{between:,} of the {counted(len(largest), 'row')}" if between else "No row"
     return (

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from xl_kmeans.analysis.reuse.model import Model
+from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.formats import rounded_format
 from xl_kmeans.analysis.reuse.stored import LINES, Rows, sections_of
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.text_fit import fit_height
+from xl_kmeans.sheet_names import OfRun
 from xl_kmeans.tables.addresses import Area, column_letters, on_sheet
 
 _WORDS = replace(layout.WORDS, wrap=False)
@@ -23,7 +25,9 @@ _HOW_TO_READ = (
 )
 
 
-def write_model(page: Page, model: Model) -> None:
+@sheet(OfRun.MODEL)
+def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
+    model = replace(fit.model, rows_sheet=sheets.run.rows)
     sections, last = sections_of(model), LEFT + len(LINES) + model.k - 1
     cells = on_sheet(page.sheet.title, f"A:{column_letters(last)}")
     # The clusters' numbers share the first column, so long names wrap in it and do not widen it.

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.formats import centre_columns
 from xl_kmeans.analysis.reuse.refitting import Moves
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.cross_table import CHART_ROWS, begin_crossed, draw_counts, write_counts
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import centre_columns
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import CLUSTER_NUMBER, LEFT
 from xl_kmeans.report.text_fit import widen_for
 from xl_kmeans.report.theme import figures
@@ -18,8 +18,8 @@ from xl_kmeans.wording import brief_names
 _NO_CLUSTER = "777777"
 
 
-@sheet(Report.MOVES, Clustering, when=lambda fit: fit.moves)
-def write_moves(page: Page, fit: Clustering, _notes: list[str]) -> None:
+@sheet(Report.MOVES)
+def write_moves(page: Page, fit: Clustering, _sheets: Sheets) -> None:
     moves = fit.moves
     assert moves is not None
     sources = [*(f"From {number}" for number in range(1, fit.k + 1)), "From none"]

@@ -12,22 +12,23 @@ from openpyxl.worksheet.filters import AutoFilter
 from openpyxl.worksheet.table import Table as ExcelTable
 from openpyxl.worksheet.table import TableColumn, TableStyleInfo
 
+from xl_kmeans.analysis import formats
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.grading import Grading
+from xl_kmeans.analysis.formats import Format
+from xl_kmeans.analysis.grading import Grades
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.analysis.methods.maps import MapClustering
-from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.reuse.scoring import Scores
 from xl_kmeans.draft import Page, Style, escape_controls
 from xl_kmeans.errors import InputError
-from xl_kmeans.report import formats, theme
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import Format
-from xl_kmeans.report.text_fit import fit_height, text_width
-from xl_kmeans.sheet_names import Listing, first_free
+from xl_kmeans.report import theme
+from xl_kmeans.report.declaration import Sheets, sheet
+from xl_kmeans.report.text_fit import fit_height
+from xl_kmeans.sheet_names import Listing, OfRun, first_free
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.build import row_names
 from xl_kmeans.tables.cells import Cells, Kind, Mask, Positions
 from xl_kmeans.tables.table import Table, distinct_names
+from xl_kmeans.wording import text_width
 
 _FILTER_BUTTON = 3.5
 # The right indent keeps a header clear of its filter button.
@@ -49,30 +50,19 @@ class _Column(NamedTuple):
         return self._replace(values=self.values[kept], own_formats=own)
 
 
-def write_rows(page: Page, fit: Clustering) -> Area:
-    """Return the cells of the table."""
-    own = {name: _own_column(values) for name, values in fit.row_columns.items()}
-    if fit.space.text:
-        own["Rank"] = _cluster_numbers(fit.themes.ranks)
-    if isinstance(fit, MapClustering):
-        results = own | {"Distance": _distances(fit.distances)}
-        if fit.space.text:
-            results["Cluster name"] = _words([None, *fit.names], fit.labels)
-    else:
-        results = (
-            _placed(fit, {"Silhouette": _Column(fit.silhouettes, Format("0.00", 7), "right")}) | own
-        )
-    if fit.moves:
-        results["Cluster before"] = _cluster_numbers(fit.moves.before)
-    area = _write_table(page, fit.table, _amounts(fit.space), results, "ClusteredRows")
-    _colour_numbers(page, area, list(results), fit.k)
-    return area
+@sheet(OfRun.ROWS)
+def write_rows(page: Page, fit: Clustering, sheets: Sheets) -> None:
+    results = _result_columns(fit.row_columns())
+    sheets.copied_rows = _write_table(
+        page, fit.table, _amounts(fit.space), results, "ClusteredRows"
+    )
+    _colour_numbers(page, sheets.copied_rows, list(results), fit.k)
 
 
-@sheet(Listing.SCORED_ROWS, Scoring)
-def write_scored_rows(page: Page, scoring: Scoring, _notes: list[str]) -> None:
+@sheet(Listing.SCORED_ROWS)
+def write_scored_rows(page: Page, scoring: Scores, _sheets: Sheets) -> None:
     amounts = [c for at, c in enumerate(scoring.places) if at not in scoring.ruler.categories]
-    results = _placed(scoring, {})
+    results = _result_columns(scoring.row_columns())
     # It is the model that names a hidden column, and not the user, so that is not copied.
     area = _write_table(
         page, scoring.table, amounts, results, "ScoredRows", scoring.table.hidden_columns
@@ -80,14 +70,9 @@ def write_scored_rows(page: Page, scoring: Scoring, _notes: list[str]) -> None:
     _colour_numbers(page, area, list(results), scoring.k)
 
 
-@sheet(Listing.GRADED_ROWS, Grading)
-def write_graded_rows(page: Page, grading: Grading, _notes: list[str]) -> None:
-    texts = {
-        "Grade": grading.grades,
-        "Near a boundary": grading.near_boundary,
-        "Could be": grading.could_be,
-    }
-    results = {name: _words([t or None for t in each]) for name, each in texts.items()}
+@sheet(Listing.GRADED_ROWS)
+def write_graded_rows(page: Page, grading: Grades, _sheets: Sheets) -> None:
+    results = _result_columns(grading.row_columns())
     area = _write_table(page, grading.space.table, _amounts(grading.space), results, "GradedRows")
     column = area.right + 1 - len(results)
     for place, band in enumerate(grading.bands, 1):
@@ -98,39 +83,23 @@ def write_graded_rows(page: Page, grading: Grading, _notes: list[str]) -> None:
             theme.highlight(page, cells, condition, look.colour, look.text_colour)
 
 
-def _placed(result: Clustering | Scoring, more: dict[str, _Column]) -> dict[str, _Column]:
-    return {
-        "Cluster": _cluster_numbers(result.labels),
-        "Distance": _distances(result.distances),
-        **more,
-        "Next nearest": _cluster_numbers(result.next_nearest),
-        "Outlier": _words([None, "Outlier"], result.outliers.astype(np.intp)),
-        "Cluster name": _words([None, *result.names], result.labels),
-    }
+def _result_columns(columns: dict[str, Any]) -> dict[str, _Column]:
+    return {name: _result_column(name, values) for name, values in columns.items()}
 
 
-def _distances(distances: NDArray[Any]) -> _Column:
-    return _Column(distances, formats.rounded_format(distances, digits=4), "right")
-
-
-def _own_column(values: NDArray[Any]) -> _Column:
-    """Memberships, numbers from 1, or words."""
-    if values.dtype.kind == "O":
-        return _words([each or None for each in values])
-    return (
-        _Column(values, Format("0.0%", 8), "right")
-        if values.dtype.kind == "f"
-        else _cluster_numbers(values)
+def _result_column(name: str, values: NDArray[Any]) -> _Column:
+    if values.dtype.kind in "bO":
+        # A flag shows its column's name.
+        words = np.where(values, name, "").astype(object) if values.dtype.kind == "b" else values
+        shown = _text_format(np.array(sorted(set(words) - {""}), object))
+        return _Column(np.where(words == "", np.array(None), words), shown, "left")
+    if values.dtype.kind != "f":  # numbers from 1, with 0 for none
+        return _Column(np.where(values > 0, values, np.nan), Format("0", 6), "center")
+    if name == "Distance":
+        return _Column(values, formats.rounded_format(values, digits=4), "right")
+    return _Column(
+        values, Format("0.00", 7) if name == "Silhouette" else Format("0.0%", 8), "right"
     )
-
-
-def _cluster_numbers(labels: NDArray[Any]) -> _Column:
-    return _Column(np.where(labels > 0, labels, np.nan), Format("0", 6), "center")
-
-
-def _words(words: list[str | None], choices: NDArray[Any] | slice = slice(None)) -> _Column:
-    cells = np.array(words, object)
-    return _Column(cells[choices], _text_format(cells), "left")
 
 
 def _colour_numbers(page: Page, table: Area, results: list[str], k: int) -> None:

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from xl_kmeans.analysis.reuse.scoring import Scoring
+from xl_kmeans.analysis.reuse.scoring import Scores
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import MOST_BARS, Axis, Bars
-from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.theme import PERCENT, WHOLE, figures
 from xl_kmeans.sheet_names import Report
 
 _TOP, _CHART, _CHART_ROWS = 3, 8, 18
 
 
-@sheet(Report.SCORES, Scoring)
-def write_scores(page: Page, scoring: Scoring, notes: list[str]) -> None:
+@sheet(Report.SCORES)
+def write_scores(page: Page, scoring: Scores, sheets: Sheets) -> None:
     model, rows = scoring.model, int(scoring.sizes.sum())
     widths = [8, layout.name_width(model.names), 10, 9, 14, 10, 2, 78]
     layout.begin(
@@ -31,7 +31,7 @@ def write_scores(page: Page, scoring: Scoring, notes: list[str]) -> None:
     row = max(layout.cluster_table(page, _TOP, model.names, columns), _TOP + _CHART_ROWS) + 1
     columns_used = "the texts" if scoring.table.derived else layout.columns_named(model.columns)
     said = f"Scored on {columns_used}. The model's centres and scaling are unchanged."
-    page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))
+    page.hide_from(layout.notes(page, row, _CHART, [*sheets.notes, said]))
 
     area = layout.chart_area(page, _TOP, _CHART, _CHART, _CHART_ROWS)
     shown = np.sort(np.argsort(-np.maximum(now, before), kind="stable")[:MOST_BARS])

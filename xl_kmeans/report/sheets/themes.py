@@ -1,20 +1,23 @@
 """The Themes sheet: each cluster's terms, and its most typical texts."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.declaration import sheet
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT, WORDS
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
 
+if TYPE_CHECKING:  # it loads SciPy, which other results do not need
+    from xl_kmeans.analysis.text.fit import TextFit
+
 _SHOWN, _LONGEST = 5, 300
 
 
-@sheet(Report.THEMES, Clustering, when=lambda fit: fit.space.text)
-def write_themes(page: Page, fit: Clustering, _notes: list[str]) -> None:
+@sheet(Report.THEMES)
+def write_themes(page: Page, fit: "TextFit", _sheets: Sheets) -> None:
     finding = (
         f"Each theme's telling terms, and up to {_SHOWN} of its texts, the most typical "
         "first. The Rows sheet ranks them all."

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from xl_kmeans.analysis.trust.checks import Checks
+from xl_kmeans.analysis.formats import rounded_format
+from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.analysis.trust.stability import RESAMPLES, STABLE
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import MOST_BARS, Axis, Bars, Scatter, hidden_points, marker
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT, WORDS
 from xl_kmeans.report.theme import PERCENT, WHOLE, figures
 from xl_kmeans.sheet_names import Report
@@ -18,8 +18,8 @@ from xl_kmeans.wording import counted
 _LAST, _CHART, _CHART_ROWS, _MOST_ENDINGS = 6, 8, 14, 12
 
 
-@sheet(Report.TRUST, Checks)
-def write_trust(page: Page, checks: Checks, notes: list[str]) -> None:
+@sheet(Report.TRUST)
+def write_trust(page: Page, checks: Trust, sheets: Sheets) -> None:
     fit = checks.fit
     subject = layout.subject(fit.table, int(fit.sizes.sum()))
     title = f"How far to trust the {counted(fit.k, 'cluster')} in {subject}"
@@ -37,13 +37,13 @@ def write_trust(page: Page, checks: Checks, notes: list[str]) -> None:
         f"Clustered on {layout.columns_named(fit.columns)}, with scale={settings.scale}; "
         f"metric={settings.metric}; seed={settings.seed}."
     )
-    page.hide_from(layout.notes(page, row, _CHART, [*notes, said]))
+    page.hide_from(layout.notes(page, row, _CHART, [*sheets.notes, said]))
     areas = [layout.chart_area(page, top, _CHART, _CHART, _CHART_ROWS) for top in (first, second)]
     _draw_stability(page, areas[0], checks)
     _draw_endings(page, areas[1], checks)
 
 
-def _write_stability(page: Page, top: int, checks: Checks) -> int:
+def _write_stability(page: Page, top: int, checks: Trust) -> int:
     found = checks.stability_columns
     styles = {
         "Rows": figures(WHOLE),
@@ -63,7 +63,7 @@ def _write_stability(page: Page, top: int, checks: Checks) -> int:
     )
 
 
-def _write_endings(page: Page, top: int, checks: Checks) -> int:
+def _write_endings(page: Page, top: int, checks: Trust) -> int:
     endings, found = checks.restarted, checks.ending_columns
     shown = [at for at, each in enumerate(endings.distinct) if at < _MOST_ENDINGS or each.is_ours]
     total = rounded_format(np.array(found[endings.measure]), digits=4)
@@ -85,7 +85,7 @@ def _write_endings(page: Page, top: int, checks: Checks) -> int:
     )
 
 
-def _draw_stability(page: Page, area: Area, checks: Checks) -> None:
+def _draw_stability(page: Page, area: Area, checks: Trust) -> None:
     scores = checks.resampled.scores
     weakest = np.sort(np.argsort(scores, kind="stable")[:MOST_BARS])
     labels, colours = layout.cluster_labels(checks.fit.names), layout.cluster_colours(len(scores))
@@ -95,7 +95,7 @@ def _draw_stability(page: Page, area: Area, checks: Checks) -> None:
     bars.add("Stability", scores[weakest], [colours[at] for at in weakest])
 
 
-def _draw_endings(page: Page, area: Area, checks: Checks) -> None:
+def _draw_endings(page: Page, area: Area, checks: Trust) -> None:
     distinct = checks.restarted.distinct
     excess = np.repeat([each.excess for each in distinct], [each.runs for each in distinct])
     ranks = np.arange(1.0, len(excess) + 1)

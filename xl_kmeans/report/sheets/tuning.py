@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from xl_kmeans.analysis.tuning import Tuning
+from xl_kmeans.analysis.formats import rounded_format
+from xl_kmeans.analysis.tuning import Tuned
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import MOST_BARS, Axis, Bars, Scatter, hidden_points, marker
-from xl_kmeans.report.declaration import sheet
-from xl_kmeans.report.formats import rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT
-from xl_kmeans.report.text_fit import text_width
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area, cell_address
+from xl_kmeans.wording import text_width
 
 _TOP, _CHART_ROWS, _CHART_COLUMNS, _WIDTH = 3, 15, 5, 14
 _ALONG = {"k": "k", "dimensions": "Dimensions", "m": "m", "shape": "Units"}
@@ -28,8 +28,8 @@ _HEADERS = {
 }
 
 
-@sheet(Report.TUNING, Tuning)
-def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
+@sheet(Report.TUNING)
+def write_tuning(page: Page, tuning: Tuned, sheets: Sheets) -> None:
     found, names = tuning.columns, tuning.index_names
     right = max(len(found), 2 * _CHART_COLUMNS)
     title = (
@@ -55,7 +55,7 @@ def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
     end = layout.table(page, _TOP + _CHART_ROWS + 1, columns)
     body = Area(end - len(tuning.runs), LEFT, end - 1, len(found))
     theme.highlight(page, body, f'${cell_address(body.top, body.right)}="Best"', theme.HIGHLIGHT)
-    row = layout.notes(page, end + 1, right, notes)
+    row = layout.notes(page, end + 1, right, sheets.notes)
     names = [name for name in names if np.isfinite(found[name]).any()]
     tops = [_TOP, *range(row, row + _CHART_ROWS * ((len(names) - 1) // 2), _CHART_ROWS)]
     page.hide_from(max(row, tops[-1] + _CHART_ROWS) + 1)
@@ -65,7 +65,7 @@ def write_tuning(page: Page, tuning: Tuning, notes: list[str]) -> None:
         _draw(page, area, tuning, name, np.array(found[name], float))
 
 
-def _draw(page: Page, area: Area, tuning: Tuning, name: str, values: Any) -> None:
+def _draw(page: Page, area: Area, tuning: Tuned, name: str, values: Any) -> None:
     """Against the first setting that is a number, with a line for each mix of the others."""
     runs, best = tuning.runs, tuning.best_place
     drawn = np.flatnonzero(np.isfinite(values)).tolist()

@@ -2,24 +2,28 @@
 
 import numpy as np
 
-from xl_kmeans.analysis.methods.maps import MapClustering
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Formula, Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, marker
 from xl_kmeans.report.cluster_chart import cluster_chart, look_groups, mesh_of
-from xl_kmeans.report.sheets.animation.film import Film
-from xl_kmeans.report.sheets.animation.reel import Reel, drawn_if
+from xl_kmeans.report.sheets.animation.frames import Playback
+from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns, drawn_if
 from xl_kmeans.report.theme import DISTINCT_LOOKS, NAVY
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Floats
 
 
 def draw_clusters(
-    page: Page, area: Area, reel: Reel, film: Film, projection: Projection, label_cells: list[str]
+    page: Page,
+    area: Area,
+    hidden: HiddenColumns,
+    playback: Playback,
+    projection: Projection,
+    label_cells: list[str],
 ) -> None:
-    k, places = projection.fit.k, projection.of_rows(film.rows)
-    x, y = reel.store("x", places[:, 0]), reel.store("y", places[:, 1])
-    labels = film.frames[-1].labels
+    k, places = projection.fit.k, projection.of_rows(playback.rows)
+    x, y = hidden.store("x", places[:, 0]), hidden.store("y", places[:, 1])
+    labels = playback.frames[-1].labels
     looks = np.where(labels > 0, (labels - 1) % DISTINCT_LOOKS + 1, 0)
 
     def group(cluster: int) -> Plotted:
@@ -28,86 +32,88 @@ def draw_clusters(
         heights = [
             drawn_if(
                 f"{test.format(cell)}={cluster}",
-                reel.cell(y, at),
+                hidden.cell(y, at),
                 places[at, 1],
                 looks[at] == cluster,
             )
             for at, cell in enumerate(label_cells)
         ]
-        column = reel.store(f"Cluster {cluster}" if cluster else "No cluster", heights)
-        return Plotted(reel.top, x, column, np.where((looks == cluster)[:, None], places, np.nan))
+        column = hidden.store(f"Cluster {cluster}" if cluster else "No cluster", heights)
+        return Plotted(hidden.top, x, column, np.where((looks == cluster)[:, None], places, np.nan))
 
-    paths = np.array([projection.of_values(frame.centres) for frame in film.frames])
+    paths = np.array([projection.of_values(frame.centres) for frame in playback.frames])
     if projection.is_strip:
         # Along one line a trail would hide itself, so the centres sink as the steps go by.
         paths[:, :, 1] = np.linspace(0.8, 0, len(paths))[:, None]
     across, up = (
-        reel.store(
+        hidden.store(
             f"Centre {axis}",
-            reel.by_frame(f"All centres {axis}", paths[:, :, at].ravel().tolist(), k),
+            hidden.by_frame(f"All centres {axis}", paths[:, :, at].ravel().tolist(), k),
         )
         for at, axis in enumerate("xy")
     )
-    fit = projection.fit
-    is_map = isinstance(fit, MapClustering)
+    grid = projection.fit.settings.grid
     cluster_chart(
         page,
         area,
-        "Rows, and the map's units" if is_map else "Rows, centres and their trails",
+        "Rows, and the map's units" if grid else "Rows, centres and their trails",
         projection,
         extent=np.vstack([places, *paths]),
         groups=[group(cluster) for cluster in look_groups(k)],
-        centres=Plotted(reel.top, across, up, paths[-1]),
-        trails=_mesh(reel, fit.shape, (across, up), paths[-1])
-        if isinstance(fit, MapClustering)
-        else _trails(reel, paths),
+        centres=Plotted(hidden.top, across, up, paths[-1]),
+        trails=_mesh(hidden, grid, (across, up), paths[-1]) if grid else _trails(hidden, paths),
         unassigned=group(0),
     )
 
 
-def _mesh(reel: Reel, shape: tuple[int, int], columns: tuple[int, int], places: Floats) -> Plotted:
+def _mesh(
+    hidden: HiddenColumns, shape: tuple[int, int], columns: tuple[int, int], places: Floats
+) -> Plotted:
     """Lines between neighbouring units, whose present places are in those columns."""
     units = mesh_of(shape)
     x, y = (
-        reel.store(
+        hidden.store(
             f"Mesh {'xy'[axis]}",
-            [None if at < 0 else Formula(reel.cell(column, at), places[at, axis]) for at in units],
+            [
+                None if at < 0 else Formula(hidden.cell(column, at), places[at, axis])
+                for at in units
+            ],
         )
         for axis, column in enumerate(columns)
     )
-    return Plotted(reel.top, x, y, np.vstack([places, [np.nan, np.nan]])[units])
+    return Plotted(hidden.top, x, y, np.vstack([places, [np.nan, np.nan]])[units])
 
 
-def _trails(reel: Reel, paths: Floats) -> Plotted:
+def _trails(hidden: HiddenColumns, paths: Floats) -> Plotted:
     """One line through every centre's places so far, broken by an empty cell between centres."""
     frames, k, _ = paths.shape
     places = np.concatenate([paths, np.full((1, k, 2), np.nan)]).transpose(1, 0, 2).reshape(-1, 2)
     columns = []
     for at, axis in enumerate("xy"):
-        stored = reel.store(f"Path {axis}", places[:, at])
+        stored = hidden.store(f"Path {axis}", places[:, at])
         formulas: list[Formula | None] = []
         for first in range(0, len(places), frames + 1):
             for step in range(frames):
                 # Steps still to come wait at the current place.
-                text = reel.pick(stored, first, frames, f"MIN({step},{reel.frame})")
+                text = hidden.pick(stored, first, frames, f"MIN({step},{hidden.frame})")
                 formulas.append(Formula(text, places[first + step, at]))
             formulas.append(None)
-        columns.append(reel.store(f"Trail {axis}", formulas))
-    return Plotted(reel.top, columns[0], columns[1], places[:-1])
+        columns.append(hidden.store(f"Trail {axis}", formulas))
+    return Plotted(hidden.top, columns[0], columns[1], places[:-1])
 
 
-def draw_totals(page: Page, area: Area, reel: Reel, film: Film) -> None:
-    totals = np.array([frame.total for frame in film.frames[1:]])
+def draw_totals(page: Page, area: Area, hidden: HiddenColumns, playback: Playback) -> None:
+    totals = np.array([frame.total for frame in playback.frames[1:]])
     steps = np.arange(1.0, len(totals) + 1)
-    x, y = reel.store("Step", steps), reel.store(film.total_name, totals)
+    x, y = hidden.store("Step", steps), hidden.store(playback.total_name, totals)
     so_far = [
-        drawn_if(f"{at + 1}<={reel.frame}", reel.cell(y, at), total, True)
+        drawn_if(f"{at + 1}<={hidden.frame}", hidden.cell(y, at), total, True)
         for at, total in enumerate(totals)
     ]
     places = np.column_stack([steps, totals])
-    x_axis = Axis(film.step_name, np.append(0, steps), whole_steps=True)
+    x_axis = Axis(playback.step_name, np.append(0, steps), whole_steps=True)
     chart = Scatter(
-        page, area, f"{film.total_name} at each step", x_axis, Axis(film.total_axis, totals)
+        page, area, f"{playback.total_name} at each step", x_axis, Axis(playback.total_axis, totals)
     )
-    reached = Plotted(reel.top, x, reel.store("So far", so_far), places)
+    reached = Plotted(hidden.top, x, hidden.store("So far", so_far), places)
     chart.add("So far", reached, marker("circle", 5, NAVY), line=(NAVY, 2))

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.formats import CentreColumn
 from xl_kmeans.draft import Formula, Page
 from xl_kmeans.errors import InputError
 from xl_kmeans.report import theme
-from xl_kmeans.report.formats import CentreColumn
-from xl_kmeans.report.sheets.animation.reel import Reel
+from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns
 from xl_kmeans.settings import RowSettings
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
 from xl_kmeans.tables.cells import Kind, serial_number
@@ -52,7 +52,7 @@ class Recipe:
 def write_recipe(
     page: Page,
     corner: tuple[int, int],
-    reel: Reel,
+    hidden: HiddenColumns,
     fit: Clustering,
     columns: list[CentreColumn],
     origin: Origin,
@@ -78,8 +78,8 @@ def write_recipe(
             first, place, cells, replace(theme.figures(column.format.code), fill=theme.HIGHLIGHT)
         )
         typed = Area(first, place, first + fit.k - 1, place).address(absolute=True)
-        stored = reel.store(f"Start of {column.name}", cells)
-        differences.append(f"({typed}<>{reel.span(stored, stored, 0, fit.k)})")
+        stored = hidden.store(f"Start of {column.name}", cells)
+        differences.append(f"({typed}<>{hidden.span(stored, stored, 0, fit.k)})")
     row = first + fit.k
     for line, pair in enumerate((("Data sheet", origin.sheet), ("Data range", origin.cells)), row):
         for place, text in enumerate(pair, left):
@@ -98,13 +98,13 @@ def write_recipe(
             Formula(cell_address(row, left + 1, absolute=True), origin.sheet),
             Formula(cell_address(row + 1, left + 1, absolute=True), origin.cells),
             int(origin.has_header),
-            fit.fingerprint,
+            fit.space.measures.fingerprint,
             *(f"{name}={value}" for name, value in settings.items() if value is not None),
         ]
-        reel.store(_RECIPE, recipe)
-        reel.store(_COLUMNS, fit.columns)
-        reel.store(_SHOWN, [column.at + 1 for column in columns])
-        reel.store(_START, [cell for centre in fit.space.as_cells(start) for cell in centre])
+        hidden.store(_RECIPE, recipe)
+        hidden.store(_COLUMNS, fit.columns)
+        hidden.store(_SHOWN, [column.at + 1 for column in columns])
+        hidden.store(_START, [cell for centre in fit.space.as_cells(start) for cell in centre])
     return row + 2, Formula(f"IFERROR(SUMPRODUCT(1*{'+'.join(differences)}),1)", 0)
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.formats import distance_units, rounded_format
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.formats import distance_units, rounded_format
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PARAGRAPH
 from xl_kmeans.tables.addresses import Area
@@ -67,7 +67,7 @@ def _measures_of_fit(fit: Clustering) -> list[Entry]:
         ),
         *[
             ("Silhouette", fit.silhouette.overall, "0.00", _SILHOUETTE)
-            for _ in range(fit.k > 1 and not fit.keeps_order)
+            for _ in range(fit.k > 1 and not fit.settings.grid)
         ],
     ]
 
@@ -75,33 +75,12 @@ def _measures_of_fit(fit: Clustering) -> list[Entry]:
 def _settings(fit: Clustering) -> list[Entry]:
     """Plain cells that say how to get this result again."""
     settings, source = fit.settings, fit.table.source
-    values = settings.in_use()
-    values["columns"] = ", ".join(fit.columns)
+    values: dict[str, Any] = settings.in_use() | fit.space.settled | {"k": fit.k, "plan": None}
     meanings = {"scale": _SCALES[settings.scale].capitalize() + "."}
     if fit.space.is_line and settings.scale in ("standard", "log"):
         meanings["scale"] = "A single column is not standardised."
-    if text := fit.space.text:
-        values["columns"], values["dimensions"] = ", ".join(text.documents.names), len(fit.columns)
-        values["language"] = text.documents.corpus.vocabulary.language
-    elif settings.start is None and fit.has_free_centres:
-        values["start"] = "not given"
-    elif settings.start is None:
-        values["start"] = "not given"
-        is_exact = fit.space.is_line
-        meanings["start"] = (
-            "The proven best clustering of one column."
-            if is_exact
-            else "The best clustering that the search found."
-        )
-    elif fit.moves:
-        values["start"] = fit.moves.model.origin
-    elif settings.has_given_centres:
-        values["start"] = "; ".join(
-            ", ".join(v if isinstance(v, str) else f"{v:.15g}" for v in row)
-            for row in fit.space.as_cells(fit.steps.start)
-        )
-    elif not fit.has_free_centres:
-        meanings["start"] = "Textbook K-means (Lloyd's algorithm) from this start."
+    if "start" in values:
+        values["start"], meanings["start"] = _start(fit)
     if not isinstance(settings.weights, str | int):
         values["weights"] = "none" if settings.weights is None else "one number a row"
     if not isinstance(settings.classes, str | int | None):
@@ -114,7 +93,10 @@ def _settings(fit: Clustering) -> list[Entry]:
         if source
         else {}
     )
-    made = {"Data hash": fit.fingerprint, "Made by": f"xl-kmeans {version('xl-kmeans')}"}
+    made = {
+        "Data hash": fit.space.measures.fingerprint,
+        "Made by": f"xl-kmeans {version('xl-kmeans')}",
+    }
     meanings["Data hash"] = "Changes when any clustered number does."
     entries = {**origin, "k": fit.k, **values, **made}
     return [
@@ -122,6 +104,26 @@ def _settings(fit: Clustering) -> list[Entry]:
         for name, value in entries.items()
         if value is not None
     ]
+
+
+def _start(fit: Clustering) -> tuple[str, str]:
+    """Return how the start is shown, and what it means."""
+    settings, is_kmeans = fit.settings, not fit.method.has_free_centres
+    if fit.moves:
+        return fit.moves.model.origin, ""
+    if settings.has_given_centres:
+        centres = (
+            ", ".join(cell if isinstance(cell, str) else f"{cell:.15g}" for cell in row)
+            for row in fit.space.as_cells(fit.steps.start)
+        )
+        return "; ".join(centres), ""
+    if not is_kmeans:
+        return settings.start or "not given", ""
+    if settings.start:
+        return settings.start, "Textbook K-means (Lloyd's algorithm) from this start."
+    if fit.space.is_line:
+        return "not given", "The proven best clustering of one column."
+    return "not given", "The best clustering that the search found."
 
 
 def _write(page: Page, top: int, right: int, entries: list[Entry], place: int) -> int:

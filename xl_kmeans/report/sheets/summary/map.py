@@ -6,17 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.methods.maps import MapClustering
-from xl_kmeans.analysis.projection import Projection
+from xl_kmeans.analysis.formats import centre_columns, rounded_format
+from xl_kmeans.analysis.methods.maps import MapFit
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.cluster_chart import draw_rows
-from xl_kmeans.report.formats import centre_columns, rounded_format
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.sheets.summary.entries import write_entries
-from xl_kmeans.report.text_fit import fit_height, text_width
+from xl_kmeans.report.text_fit import fit_height
+from xl_kmeans.sheet_names import OfRun
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import first_words
+from xl_kmeans.wording import first_words, text_width
 
 _CELL = Style(size=10, align="center", rule=theme.WHITE, divider=theme.WHITE, fill="F4F4F4")
 _FEWEST_COLUMNS, _MOST_PLANES, _CHART_ROWS, _NARROWEST, _WIDEST_LABEL = 16, 30, 20, 8.5, 30
@@ -29,7 +30,8 @@ class _Panel(NamedTuple):
     styles: list[Style]
 
 
-def write_map(page: Page, fit: MapClustering, projection: Projection, notes: list[str]) -> None:
+@sheet(OfRun.MAP)
+def write_map(page: Page, fit: MapFit, sheets: Sheets) -> None:
     height, width = fit.shape
     planes = centre_columns(fit, _MOST_PLANES)
     apart = fit.neighbour_distances.ravel()
@@ -73,9 +75,9 @@ def write_map(page: Page, fit: MapClustering, projection: Projection, notes: lis
     key = "Each row has the colour and shape of its unit, as in the units' numbers at the top."
     row = layout.aside(page, row, right, key)
     chart = Area(row, LEFT, row + _CHART_ROWS - 1, min(right, LEFT + int(95 / cell_width)))
-    row = layout.notes(page, chart.bottom + 2, right, notes)
+    row = layout.notes(page, chart.bottom + 2, right, sheets.notes)
     page.hide_from(write_entries(page, row, right, fit, 3))
-    draw_rows(page, chart, projection)
+    draw_rows(page, chart, sheets.projection(fit))
 
 
 def _shaded(title: str, values: Any, number_format: str) -> _Panel:
@@ -88,7 +90,7 @@ def _shaded(title: str, values: Any, number_format: str) -> _Panel:
     )
 
 
-def _planes(fit: MapClustering, columns: list[Any]) -> Iterator[_Panel]:
+def _planes(fit: MapFit, columns: list[Any]) -> Iterator[_Panel]:
     for column in columns:
         style, values = replace(_CELL, number_format=column.format.code), fit.centres[:, column.at]
         styles = [theme.heated(style, score) for score in fit.profile.scores[:, column.at]]
@@ -116,9 +118,7 @@ def _write_panels(
     return top + -(-len(panels) // abreast) * (height + 2)
 
 
-def _write_labels(
-    page: Page, top: int, labels: list[str], fit: MapClustering, cell_width: float
-) -> int:
+def _write_labels(page: Page, top: int, labels: list[str], fit: MapFit, cell_width: float) -> int:
     """Each unit takes several cells. Units with the same first label share a tint."""
     (height, width), plain = fit.shape, replace(_CELL, wrap=True, size=9)
     lines = [label.split("\n") for label in labels]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
+from xl_kmeans.analysis.formats import Format, centre_columns, distance_units, rounded_format
 from xl_kmeans.draft import Page
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.report import layout, theme
-from xl_kmeans.report.formats import Format, centre_columns, distance_units, rounded_format
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PERCENT, figures
 from xl_kmeans.tables.addresses import Area

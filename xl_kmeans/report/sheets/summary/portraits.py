@@ -18,7 +18,7 @@ _MOST_COLUMNS = 12
 def write_portraits(page: Page, top: int, right: int, fit: Clustering) -> int:
     top, profile = layout.heading(page, top, "What sets each cluster apart"), fit.profile
     spans = {
-        "Telling terms" if fit.space.text else "How it differs": (
+        profile.sentence_title: (
             LEFT + 2,
             right - 5,
             profile.sentences,
@@ -44,7 +44,7 @@ def write_portraits(page: Page, top: int, right: int, fit: Clustering) -> int:
 
 def draw_bars(page: Page, top: int, gap: int, right: int, fit: Clustering) -> None:
     area, shares = Area(top, LEFT, top + BAR_ROWS - 1, gap - 1), fit.variance_explained_by_column
-    if len(shares) > 1 and not fit.space.text:
+    if len(fit.space.shown_columns) > 1:
         best = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS]
         brief = brief_names(fit.columns, 36)
         labels = [brief[at] for at in best]
@@ -52,7 +52,7 @@ def draw_bars(page: Page, top: int, gap: int, right: int, fit: Clustering) -> No
         bars = Bars(page, area, "Columns that separate the clusters most", labels, axis)
         bars.add("Variance explained", shares[best], theme.NAVY)
         area = area._replace(left=gap + 1, right=right)
-    if fit.space.text:
+    if not fit.space.shown_columns:
         area = area._replace(right=right)
     means, labels = fit.silhouette.by_cluster[:MOST_BARS], layout.cluster_labels(fit.names)
     axis = Axis("Mean silhouette", np.append(means, [0, 0.95]), is_share=not (means < 0).any())

@@ -3,17 +3,18 @@
 from dataclasses import replace
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.projection import Projection
+from xl_kmeans.analysis.formats import CentreColumn, centre_columns
 from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.cluster_chart import draw_rows
-from xl_kmeans.report.formats import CentreColumn, centre_columns
+from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.sheets.summary.entries import write_entries
 from xl_kmeans.report.sheets.summary.matrices import write_matrices
 from xl_kmeans.report.sheets.summary.portraits import BAR_ROWS, draw_bars, write_portraits
 from xl_kmeans.report.text_fit import header_width
 from xl_kmeans.report.theme import BODY, HEADER, PERCENT, WHOLE, figures
+from xl_kmeans.sheet_names import OfRun
 from xl_kmeans.wording import brief_names, counted
 
 _NAME, _ROWS, _SHARE, _FIRST_MEASURE = range(LEFT + 1, LEFT + 5)
@@ -24,8 +25,9 @@ _NARROWEST, _WIDEST_FOR_HEADERS, _GAP_WIDTH = 12, 15, 2
 _QUIET_SHARE = replace(figures(PERCENT), colour=theme.GREY)
 
 
-def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
-    fit = projection.fit
+@sheet(OfRun.SUMMARY)
+def write_summary(page: Page, fit: Clustering, sheets: Sheets) -> None:
+    projection, notes = sheets.projection(fit), sheets.notes
     brief = brief_names(fit.columns, _LONGEST_HEADER)  # the heat map has them whole
     featured = [
         column._replace(name=brief[column.at])
@@ -48,11 +50,12 @@ def write_summary(page: Page, projection: Projection, notes: list[str]) -> None:
         width - _GAP_WIDTH,
         *[width] * (chart_columns - 1),
     ]
-    noun = "theme" if fit.space.text else "fuzzy cluster" if fit.has_free_centres else "cluster"
-    title = f"{counted(fit.k, noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
+    title = (
+        f"{counted(fit.k, fit.method.noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
+    )
     layout.begin(page, widths, title, fit.finding)
     centre = "median" if fit.space.points.manhattan else "average"
-    if fit.settings.weights is not None or not fit.shows_averages:
+    if fit.settings.weights is not None or (fit.method.has_free_centres and not fit.space.is_bent):
         centre = f"weighted {centre}"
     top = layout.heading(
         page, 3, "Sizes" + f", and the {centre} of each cluster (centroids)" * bool(featured)
@@ -115,7 +118,7 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
         page.put_down(
             foot,
             place,
-            column.cells(fit.overall_centre[[column.at]]),
+            column.cells(fit.space.overall_centre[[column.at]]),
             replace(figures(code), bold=True),
         )
         page.put(

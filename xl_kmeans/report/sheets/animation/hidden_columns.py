@@ -15,7 +15,7 @@ NOT_DRAWN = CellError(CellErrorType.NA, "#N/A")
 _TOP = 1
 
 
-class Reel:
+class HiddenColumns:
     """Hands out hidden columns. Stored values are those of the last frame, the one on show."""
 
     def __init__(self, page: Page, left: int, iteration_cell: str, last_frame: int) -> None:

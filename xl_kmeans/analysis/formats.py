@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.report.text_fit import text_width
+from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.tables.cells import Floats, day_of
-from xl_kmeans.wording import duration
+from xl_kmeans.wording import duration, text_width
 
 DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
 
@@ -103,13 +102,8 @@ def width_in(code: str, size: float) -> float:
     return min(_WIDEST_WORD, max(widths) + 3)
 
 
-def is_in_own_units(fit: Clustering) -> bool:
-    """Whether its distances are. A text has no units, though its dimensions are not scaled."""
-    return not (fit.space.scaling.is_scaled or fit.space.text)
-
-
-def distance_units(fit: Clustering) -> str:
-    return "the data's own units" if is_in_own_units(fit) else "scaled units"
+def distance_units(fit: Assignment) -> str:
+    return "the data's own units" if fit.space.is_in_own_units else "scaled units"
 
 
 class CentreColumn(NamedTuple):
@@ -135,9 +129,9 @@ class CentreColumn(NamedTuple):
         return list(values.tolist())
 
 
-def centre_columns(fit: Clustering, most: int | None = None) -> list[CentreColumn]:
+def centre_columns(fit: Assignment, most: int | None = None) -> list[CentreColumn]:
     """In the table's order. Of more than most, those that separate the clusters best."""
-    if fit.space.text:  # its dimensions mean nothing to a reader
+    if not fit.space.shown_columns:
         return []
     ranked = np.argsort(-fit.variance_explained_by_column, kind="stable")[:most]
     columns = []

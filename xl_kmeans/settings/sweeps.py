@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.method_settings import METHODS, TextSettings
-from xl_kmeans.settings import Settings, checked_k, checked_yes, one_of, whole_number
+from xl_kmeans.settings.checks import as_given, checked_k, checked_yes, one_of, whole_number
+from xl_kmeans.settings.declaration import FileKeywords, RowSettings, Setting
+from xl_kmeans.settings.kmeans import Settings, SpaceKeywords
+from xl_kmeans.settings.methods import METHODS
+from xl_kmeans.settings.text import TextSettings, WordKeywords
 from xl_kmeans.wording import listed, quoted
 
 SWEPT = {
-    "method": "Any of kmeans, fuzzy and som. Left out: the one that m or shape is for.",
+    "method": f"Any of {listed(list(METHODS))}. Left out: the one that m or shape is for.",
     "reduce": "For text: lsi, lpi or both.",
     "dimensions": 'For text, as in "10, 30, 100".',
     "k": 'As in "2:8", "10:50:10" or "3, 5". Left out: 2 to 10.',
@@ -19,18 +24,17 @@ SWEPT = {
     "shape": 'For som, as in "3x3, 4x6". Left out: squares of 2 to 8, unless k is given.',
 }
 MOST_RUNS = 200
-_METHOD_NAMES = {"kmeans": "K-means", "fuzzy": "fuzzy c-means", "som": "self-organising map"}
 _PHRASES = {"dimensions": "{} dimensions", "shape": "{} units"}
 
 
 class Run(NamedTuple):
-    k: int | None
+    method: str
     settings: Settings
 
     def value(self, name: str) -> Any:
         """Of one of the swept settings; None if it has none."""
-        if name in ("k", "method"):
-            return self.k if name == "k" else self.settings.algorithm
+        if name == "method":
+            return self.method
         value = self.settings.in_use().get(name)
         if name == "shape" and value:
             return "{}x{}".format(*value)
@@ -40,7 +44,7 @@ class Run(NamedTuple):
         """As value, with a reader's word in place of an option's."""
         value = self.value(name)
         if name == "method":
-            return _METHOD_NAMES[value]
+            return METHODS[value].title
         return value.upper() if name == "reduce" and value else value
 
     def described(self, names: list[str]) -> str:
@@ -52,41 +56,73 @@ class Run(NamedTuple):
         )
         if "method" not in names:
             return details
-        return f"{self.spoken('method')}" + f" ({details})" * bool(details)
+        return f"{self.spoken('method')} ({details})" if details else str(self.spoken("method"))
 
 
-class Sweep(NamedTuple):
-    runs: list[Run]
-    is_text: bool
+@dataclass(frozen=True, eq=False)
+class Sweep(RowSettings):
+    runs: list[Run] = field(default_factory=list)
 
     @classmethod
-    def checked(cls, settings: Mapping[str, Any]) -> "Sweep":
-        given = {name: value for name, value in settings.items() if value is not None}
+    @cache
+    def declared(cls) -> dict[str, Setting]:
+        switch = Setting("text", None, checked_yes, "", "The data is free text.")
+        lists = {name: Setting(name, None, as_given, "VALUES", how) for name, how in SWEPT.items()}
+        return {"text": switch} | Settings.declared() | TextSettings.declared() | lists
+
+    @property
+    def reads_text(self) -> bool:
+        return self.runs[0].settings.reads_text
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        given = {name: value for name, value in given.items() if value is not None}
         is_text = bool(checked_yes("text", given.pop("text", None)))
         lists = {name: _values(name, given.pop(name)) for name in SWEPT if name in given}
         implied = "fuzzy" if "m" in lists else "som" if "shape" in lists else "kmeans"
         methods = [one_of(*METHODS)("method", each) for each in lists.pop("method", [implied])]
         usable = {name for method in methods for name in _names(method, is_text)}
-        for name in {*given, *lists} - usable - {"k"}:
-            hint = " It needs text=yes." * (not is_text and name in _names("kmeans", True))
-            raise InputError(f"{quoted(name)} is no setting of {listed(methods)}.{hint}")
+        if unusable := sorted({*given, *lists} - usable):
+            raise InputError(cls._refusal_by(methods, unusable[0], is_text))
         runs = [
             run for each in dict.fromkeys(methods) for run in _runs(each, is_text, lists, given)
         ]
         if len(runs) > MOST_RUNS:
             raise InputError(f"That makes {len(runs):,} runs. The limit is {MOST_RUNS}.")
-        sweep = cls(runs, is_text)
-        for name in {"method", "reduce"} & {*sweep.varied}:
-            if "classes" not in given:
-                raise InputError(
-                    f"Give classes, a column of known classes, to compare values of {name}. The "
-                    "other indices each favour one method or another."
-                )
-        return sweep
+        unfair = [name for name in varied(runs) if name in ("method", "reduce")]
+        if unfair and "classes" not in given:
+            raise InputError(
+                f"Give classes, a column of known classes, to compare values of {unfair[0]}. The "
+                "other indices each favour one method or another."
+            )
+        return cls(runs, totals=runs[0].settings.totals, rows=runs[0].settings.rows)
 
-    @property
-    def varied(self) -> list[str]:
-        return [name for name in SWEPT if len({run.value(name) for run in self.runs} - {None}) > 1]
+    @classmethod
+    def _refusal_by(cls, methods: list[str], name: str, is_text: bool) -> str:
+        if name not in cls.declared():
+            return cls.refusal(name)
+        fault = f"{quoted(name)} is no setting of {listed(methods)}."
+        needs_text = not is_text and name in _names("kmeans", is_text=True)
+        return f"{fault} It needs text=yes." if needs_text else fault
+
+
+class SweepKeywords(SpaceKeywords, WordKeywords, total=False):
+    text: bool
+    method: str | Iterable[str]
+    reduce: str | Iterable[str]
+    dimensions: str | int | Iterable[int]
+    k: str | int | Iterable[int]
+    m: str | float | Iterable[float]
+    shape: str | int | Iterable[Any]
+
+
+class SweepKeywordsOnFile(SweepKeywords, FileKeywords, total=False):
+    """The same, with those that find the table and write the result."""
+
+
+def varied(runs: list[Run]) -> list[str]:
+    """Return the names of the settings that differ between runs."""
+    return [name for name in SWEPT if len({run.value(name) for run in runs} - {None}) > 1]
 
 
 def _names(method: str, is_text: bool) -> set[str]:
@@ -99,7 +135,7 @@ def _runs(
     method: str, is_text: bool, lists: dict[str, list[Any]], given: dict[str, Any]
 ) -> list[Run]:
     names = _names(method, is_text)
-    own = {name: values for name, values in lists.items() if name in names}
+    own = {name: values for name, values in lists.items() if name in names and name != "k"}
     if method == "som" and not {"k", "shape"} & lists.keys():
         own["shape"] = list(range(2, 9))
     counts = [None] if "shape" in own else list(map(checked_k, lists.get("k", range(2, 11))))
@@ -110,7 +146,7 @@ def _runs(
         (TextSettings, {**fixed, "method": method}) if is_text else (METHODS[method], fixed)
     )
     return [
-        Run(k, kind.checked({**fixed, **dict(zip(own, values, strict=True))}))
+        Run(method, kind.checked({**fixed, **dict(zip(own, values, strict=True)), "k": k}))
         for *values, k in product(*own.values(), counts)
     ]
 

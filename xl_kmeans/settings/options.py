@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.grade_scheme import HELP as GRADING
-from xl_kmeans.method_settings import TextSettings
-from xl_kmeans.settings import RowSettings, Settings, checked_decimal, checked_header, requested_k
+from xl_kmeans.settings.checks import checked_decimal, checked_header
+from xl_kmeans.settings.choosing import ChoiceSettings
+from xl_kmeans.settings.grading import GradeSettings
+from xl_kmeans.settings.text import TextSettings
 from xl_kmeans.wording import quoted
 
-_NAMES = ["k", "show", "text", "header", "decimal", *GRADING]
-_NAMES += [each.name.replace("_", "[-_]") for each in fields(TextSettings)]
+_NAMES = ["show", "text", "header", "decimal"] + [
+    each.name.replace("_", "[-_]")
+    for kind in (TextSettings, ChoiceSettings, GradeSettings)
+    for each in fields(kind)
+]
 # Values hold commas and semicolons too, so a setting begins only where "name=" follows one.
 # After a comma or a space the name must be a real one: "a=b" could be the name of a column.
 _NEXT_SETTING = re.compile(
@@ -32,25 +36,6 @@ class Reading(NamedTuple):
     decimal: str | None
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
-    """All that a user says about a clustering, apart from its cells."""
-
-    k: int | None
-    settings: Settings
-    reading: Reading
-
-    @classmethod
-    def checked(cls, pairs: Pairs, kind: type[Settings] = Settings) -> "Request":
-        reading, given = split_reading(pairs)
-        return cls(requested_k(given.pop("k", None)), kind.checked(given), reading)
-
-    def refuse_k(self) -> None:
-        """For a request to choose it."""
-        if self.k is not None:
-            raise InputError("k is what is being chosen. Give k_max to limit the values tried.")
-
-
 def given_once(pairs: Pairs) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for name, value in pairs:
@@ -64,13 +49,6 @@ def split_reading(pairs: Pairs) -> tuple[Reading, dict[str, Any]]:
     given = given_once(pairs)
     header, decimal = (given.pop(name, None) for name in Reading._fields)
     return Reading(checked_header(header), checked_decimal(decimal)), given
-
-
-def beside_model(given: dict[str, Any]) -> RowSettings:
-    """Return the settings for scoring, which only say which rows to score."""
-    for name in given.keys() - RowSettings().in_use().keys():
-        raise InputError(f"{quoted(name)} cannot be set here: the model has its own settings.")
-    return RowSettings.checked(given)
 
 
 def parse_options(text: str) -> list[tuple[str, str | None]]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.projection import Projection
-from xl_kmeans.report.formats import is_in_own_units
 from xl_kmeans.tables.cells import Floats, Positions
 
 # A spreadsheet redraws about five frames a second with this many points.
@@ -20,7 +19,7 @@ class Frame:
     name: str
     caption: str
     labels: Integers
-    """Of the film's rows. At the start they are 0."""
+    """Of the playback's rows. At the start they are 0."""
     centres: Floats
     sizes: Integers
     total: float
@@ -29,7 +28,7 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
-class Film:
+class Playback:
     rows: Positions
     frames: list[Frame]
     """The start, then steps, and lastly the answer."""
@@ -39,7 +38,7 @@ class Film:
     skips_steps: bool
 
 
-def make_film(projection: Projection) -> Film:
+def playback_of(projection: Projection) -> Playback:
     fit = projection.fit
     steps, rows = fit.steps, projection.sample(MOST_ROWS)
     caption = "The start: the centres are placed, and no row has a cluster yet."
@@ -48,22 +47,22 @@ def make_film(projection: Projection) -> Film:
     iterations = sum(not frame.is_improvement for frame in steps.frames)
     for at in _kept_steps(iterations, len(steps)):
         step = steps[at]
-        name = counter = f"{fit.step_name} {at + 1}"
+        name = counter = f"{steps.name} {at + 1}"
         if step.is_improvement:
             name = f"Improvement {at + 1 - iterations}"
             counter += f" ({name.lower()})"
-        caption = f"{counter}: {fit.caption(step)}"
+        caption = f"{counter}: {steps.caption(step)}"
         if at == len(steps) - 1:
             caption += " This is the answer."
         elif at == iterations - 1:
             caption += " Textbook K-means ends here."
-        total = fit.total_of(step)
+        total = steps.total(step)
         frames.append(
             Frame(name, caption, step.labels[rows], step.centres, step.sizes, total, step.moved)
         )
-    axis = fit.total_name + " (scaled)" * (not is_in_own_units(fit))
-    return Film(
-        rows, frames, fit.step_name, fit.total_name, axis, skips_steps=len(frames) <= len(steps)
+    axis = steps.total_name if fit.space.is_in_own_units else f"{steps.total_name} (scaled)"
+    return Playback(
+        rows, frames, steps.name, steps.total_name, axis, skips_steps=len(frames) <= len(steps)
     )
 
 
