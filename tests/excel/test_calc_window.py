@@ -16,6 +16,7 @@ from tests.support.samples import HEADER, blobs, customer_labels, customers, tic
 from xl_kmeans.excel import udfs
 from xl_kmeans.excel.addin.sources import DEMO
 from xl_kmeans.excel.bridge import calc_engine
+from xl_kmeans.excel.hosted import explanation
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.tables.addresses import Area
 
@@ -26,6 +27,7 @@ script:name="Module1" script:language="StarBasic">Function Twice(x)
 Twice = 2 * x
 End Function</script:module>"""
 CHART = 40, 300, 600, 700
+K_MEANS_MENU = 470, 8
 
 
 def profile(user):
@@ -212,6 +214,86 @@ def test_a_python_that_dies_or_takes_long_leaves_a_way_out(installed):
             hidden.rename(installed.python)
         calc.choose("KMeansHost.StopPython")
         until(lambda: result_of(calc, "=KMEANS_ASSIGN(Data.A:D;3)", (1, 1)) == [["Cluster"]], 8)
+
+
+def explained(calc, sheet, address):
+    """What Explain would show, with these cells selected."""
+    book = calc.ask(0, None, "desktop", []).CurrentComponent
+    book.CurrentController.select(book.Sheets.getByName(sheet).getCellRangeByName(address))
+    script = "vnd.sun.star.script:Standard.KMeansExplain.Explanation"
+    found = book.getScriptProvider().getScript(f"{script}?language=Basic&location=application")
+    return found.invoke([], [], [])[0]
+
+
+def test_explain_gives_the_notes_of_each_call_in_a_formula(installed):
+    def notes(name, *values):
+        return f"{name}\n" + explanation(name, [TABLE, *values], ["A1:D31"])
+
+    good, bad = notes("KMEANS_CENTROIDS", 3), notes("KMEANS_ASSIGN", 99)
+    assert "at most 30" in bad
+    cases = {
+        "KMEANS_CENTROIDS(A1:D31;3)": good,
+        'IFERROR(INDEX(KMEANS_ASSIGN(Data.A1:D31;ROWS(A1:A33)*3);2);"caught")': bad,
+        "KMEANS_ASSIGN(A1:D31;90+ROW()+COLUMN())": bad,
+        'KMEANS_ASSIGN(A1:D31;;"lgo")': notes("KMEANS_ASSIGN", "", "lgo"),
+        "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_ASSIGN(A1:D31;99)": f"{good}\n\n{bad}",
+        "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_CENTROIDS(A1:D31;3)": good,
+        f"KMEANS_ASSIGN(A1:D31;{'+'.join(['1.00*ROWS(A1:A1)'] * 99)})": bad,
+    }
+    with window_on(installed, {"Data": TABLE}) as calc:
+        for formula, expected in cases.items():
+            calc.enter("Data", "G2:H4", f"={formula}")
+            assert explained(calc, "Data", "H3") == expected, formula
+        for name in FUNCTIONS:
+            calc.enter("Data", "G2:H4", f"={name}(A1:D31;99)")
+            assert explained(calc, "Data", "G2:H4") == notes(name, 99)
+        for formula, start in {
+            "=kmeans_assign(A1:D31;99)": bad,
+            "=KMEANS_ASIGN(A1:D31;3)": "#NAME? means",
+            "=KMEANS_ASSIGN(A1:D31;3;lgo)": "#NAME? means",
+            "=IF(A1=1;KMEANS_ASSIGN(A1:D31;3);0)": "No KMEANS function was called",
+            "=SUM(C2:C9)": "Select a cell of a KMEANS formula",
+            "KMEANS_ASSIGN": "Select a cell of a KMEANS formula",
+        }.items():
+            calc.set("Data", "K1", formula)
+            assert explained(calc, "Data", "K1").startswith(start), formula
+
+
+def test_explain_is_on_the_menu_and_changes_nothing(installed):
+    with window_on(installed, {"Data": TABLE}) as calc:
+        book = calc.ask(0, None, "desktop", []).CurrentComponent
+        calc.enter("Data", "G1:G31", "=KMEANS_ASSIGN(A1:D31;3)")
+        calc.enter("Data", "H1:H2", "=KMEANS_CENTROIDS(G1:G31;99)")
+        wait_for_quiet(installed)
+        book.setModified(False)
+
+        def state():
+            undo = book.UndoManager
+            return calc.values("Data"), undo.AllUndoActionTitles, undo.isLocked(), book.isModified()
+
+        before = state()
+        said = explained(calc, "Data", "G5")
+        assert said.startswith("KMEANS_ASSIGN\n") and "at most" not in said
+        # It is the third entry from the end of the third menu from the end.
+        installed.click(*K_MEANS_MENU)
+        time.sleep(1)
+        installed.screen().save("/tmp/ex_menu.png")
+        installed.xdotool("key", "Up", "Up", "Up", "Return")
+        time.sleep(3)
+        installed.screen().save("/tmp/ex_box.png")
+        installed.answer("Return")
+        assert state() == before
+
+        calc.choose("KMeansHost.StopPython")
+        until(lambda: not list(installed.home.glob(".local/share/xl-kmeans/exchange/*")))
+        installed.python.rename(hidden := installed.python.with_name("hidden"))
+        try:
+            assert "Python has stopped, or could not start" in explained(calc, "Data", "G5")
+        finally:
+            hidden.rename(installed.python)
+        assert state() == before
+        book.Sheets.getByName("Data").protect("")
+        assert explained(calc, "Data", "G5").endswith("Unprotect the sheet, and try again.")
 
 
 def test_the_self_test(installed):

@@ -14,9 +14,12 @@ from pyopenvba.interpreter._values import VBAArray, VBAErrorValue
 from tests.support.samples import HEADER, customer_labels, customers, write_book
 from xl_kmeans.excel import udfs
 from xl_kmeans.excel.addin.build import modules_of
+from xl_kmeans.excel.hosted import explanation
 
 LABELS = [[label] for label in ["Cluster", *customer_labels()]]
+OK, CANCEL = 1, 2
 CONNECT = """Public Server As Object
+Public CallingCell As Object
 Public Sub Connect(ByVal given As Object)
     Set Server = given
 End Sub"""
@@ -78,10 +81,10 @@ def excel(addin, server, tmp_path):
     running.add_module(CONNECT, name="Connection")
     for name, source in modules.items():
         if name.startswith("KMeans"):
-            # The interpreter does not take a module's name before a call, and lacks two members.
-            running.add_module(
-                re.sub(r"\bKMeans\w+\.|.*(EnableCancelKey|\.Caller).*", "", source), name=name
-            )
+            # The interpreter does not take a module's name before a call, and lacks three members.
+            source = source.replace("Application.Caller", "CallingCell")
+            source = source.replace("cell.Dirty", 'Application.Run "Recalculate", cell')
+            running.add_module(re.sub(r"\bKMeans\w+\.|.*EnableCancelKey.*", "", source), name=name)
     running.run("Connect", server)
     return running
 
@@ -178,6 +181,105 @@ def test_with_nothing_selected_it_says_so_and_asks_nothing(excel, server):
     server.replies = ["-Select a cell."]
     excel.run("AnimateSelection")
     assert [dialog[:2] for dialog in excel.dialogs] == [("MsgBox", "Select a cell.")]
+
+
+# The model's cells cannot call VBA, so this makes the calls that Excel would make for them.
+RECALCULATE = """Public Recalculated As String
+Public Sub Recalculate(ByVal cell As Object)
+    Recalculated = cell.Address(False, False)
+    Set CallingCell = cell
+    {calls}
+    Set CallingCell = Range("Z9")
+    KMEANS_SAMPLE
+    Set CallingCell = Nothing
+End Sub
+Public Sub Prepare()
+    {preparation}
+End Sub"""
+FAILING = 'KMEANS_ASSIGN Range("A1:D31"), 99'
+SPILLING = 'Range("J1").Formula2 = "=IF(TRUE,SEQUENCE(3,2),KMEANS_ASSIGN(A1:D31,99))"'
+
+
+def explained(excel, preparation, selected, calls=FAILING):
+    """The text of each message box that Explain shows."""
+    preparation += f'\nRange("{selected}").Select'
+    excel.add_module(RECALCULATE.format(calls=calls, preparation=preparation), name="Cells1")
+    excel.run("Prepare")
+    excel.run("ExplainSelection")
+    return [dialog[1] for dialog in excel.dialogs]
+
+
+def notes(name, k):
+    return f"{name}\n" + explanation(name, [[HEADER, *customers()], k], ["A1:D31"])
+
+
+@pytest.mark.parametrize(
+    ("preparation", "selected", "recalculated"),
+    [
+        (SPILLING, "J1", "J1"),
+        (SPILLING, "K3", "J1"),
+        (SPILLING.replace('J1").Formula2', 'J1:K3").FormulaArray'), "K3", "J1:K3"),
+    ],
+)
+def test_explain_runs_the_formula_behind_a_cell_and_no_other(
+    excel, preparation, selected, recalculated
+):
+    assert explained(excel, preparation, selected) == [notes("KMEANS_ASSIGN", 99)]
+    assert "at most 30" in excel.dialogs[0][1]
+    assert excel.evaluate("Recalculated") == recalculated
+
+
+def test_explain_lists_each_call_once_and_then_stops_asking_for_notes(excel, server):
+    calls = [FAILING, FAILING, 'KMEANS_SUMMARY Range("A1:A9,C1:C9"), 2', "KMEANS_TUNE 1"]
+    [said] = explained(excel, SPILLING, "J1", "\n".join(calls))
+    assert re.findall(r"(?m)^KMEANS_(\w+)$", said) == ["ASSIGN", "SUMMARY", "TUNE"]
+    assert "one block of cells" in said
+    server.calls.clear()
+    excel.evaluate("KMEANS_SAMPLE()")
+    assert len(server.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("preparation", "calls", "start"),
+    [
+        (SPILLING + '\nRange("K2").Value = 1', FAILING, "#SPILL! means"),
+        (SPILLING.replace("SEQUENCE(3,2)", "lgo"), "", "#NAME? means"),
+        (SPILLING, "", "No KMEANS function was called"),
+    ],
+)
+def test_explain_adds_what_only_excel_knows(excel, preparation, calls, start):
+    [said] = explained(excel, preparation, "J1", calls)
+    assert said.startswith(start) and ("at most 30" in said) == bool(calls)
+
+
+@pytest.mark.parametrize(
+    ("preparation", "phrase"),
+    [
+        ("", "Select a cell of a KMEANS formula"),
+        ('Range("J1").Value = "KMEANS_ASSIGN"', "Select a cell of a KMEANS formula"),
+        ('Range("J1").Formula = "=RAND()"', "Select a cell of a KMEANS formula"),
+        # The model cannot read a linked call, so it is in quotation marks.
+        ('Range("J1").Formula = "=""a.xlam!KMEANS_SAMPLE()"""', "linked to a copy of the add-in"),
+        (SPILLING + "\nConnect Nothing", "xl-kmeans addin doctor"),
+        (SPILLING + "\nApplication.Calculation = xlCalculationManual", "set to manual"),
+    ],
+)
+def test_explain_calculates_nothing_that_could_lose_its_result(excel, preparation, phrase):
+    excel.answer_dialogs(CANCEL)
+    [said] = explained(excel, preparation, "J1")
+    assert phrase in said and excel.evaluate("Recalculated") == ""
+
+
+@pytest.mark.parametrize("piece", ["A whole note.\n", "word ", "x"])
+def test_a_long_explanation_is_shown_whole_a_box_at_a_time(excel, monkeypatch, piece):
+    text = piece * (2_500 // len(piece))
+    monkeypatch.setattr(udfs, "explanation", lambda *_: text)
+    excel.answer_dialogs(OK, OK, OK)
+    boxes = explained(excel, SPILLING, "J1")
+    pages = [box.removesuffix("\n\nPress OK to read on.") for box in boxes]
+    assert len(boxes) == 3 and max(map(len, boxes)) < 1_000
+    assert "".join(pages) == f"KMEANS_ASSIGN\n{text}"
+    assert all(page.endswith(piece) for page in pages)
 
 
 @pytest.mark.parametrize(

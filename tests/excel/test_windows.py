@@ -105,7 +105,7 @@ def test_cells_of_every_kind_and_faults(windows, installed, tmp_path):
     ]
     rows[1][1], rows[2][1], rows[3][1] = {"error": 2042}, None, {"error": 2045}
     table = [["Day", "\u5e74\u9f62", "Income"], *rows]
-    labels, notes, marks, fault, why, button = call(
+    labels, notes, marks, fault, why, explained, button = call(
         windows,
         tmp_path,
         [
@@ -114,6 +114,7 @@ def test_cells_of_every_kind_and_faults(windows, installed, tmp_path):
             ["udfs", "KMEANS_ASSIGN", [[MARKS], 5.0, "", "", "", "A1:AG1"]],
             ["udfs", "KMEANS_ASSIGN", [table, {"error": 2007}]],
             ["udfs", "KMEANS_NOTES", [table, {"error": 2007}]],
+            ["udfs", "explain", ["KMEANS_ASSIGN", [TABLE, 99.0, "", "", "", "A1:D31"]]],
             ["buttons", "press", ["ask", ""]],
         ],
     )
@@ -122,6 +123,7 @@ def test_cells_of_every_kind_and_faults(windows, installed, tmp_path):
     assert "B3 (the error #N/A); B4 (blank); B5 (the error #SPILL!)" in notes[2][0]
     assert [marks] == udfs.KMEANS_ASSIGN([MARKS], 5)
     assert fault == "#VALUE!" and '"#DIV/0!"' in why
+    assert "at most 30" in explained
     assert button.startswith("-That did not work") and "Traceback" not in button
 
 

@@ -2,7 +2,7 @@
 Option Explicit
 Option Private Module
 
-Private Const CHECKS As Long = 12
+Private Const CHECKS As Long = 13
 
 ' Late bound, so that this compiles in an Excel that has no Formula2.
 Private scratch As Object
@@ -95,6 +95,12 @@ Private Function OutcomeOf(ByVal number As Long, ByRef subject As String) As Str
         subject = "A table's name brings its header along"
         scratch.ListObjects.Add(xlSrcRange, scratch.Range("A1:C13"), , xlYes).Name = "People"
         isRight = Shown("INDEX(KMEANS_CENTROIDS(People,3),1,1)") = "Age"
+    Case 13
+        subject = "Explain finds the formula behind a spill, and why a call in it failed"
+        Shown "IFERROR(KMEANS_ASSIGN(A1:C13,99),A1:A2)"
+        scratch.Activate
+        scratch.Range("H2").Select
+        isRight = InStr(KMeansExplain.Explanation(), "at most 12") > 0
     End Select
     OutcomeOf = IIf(isRight, "Passed", "Failed")
     Exit Function

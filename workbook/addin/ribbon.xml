@@ -63,7 +63,10 @@
             <item id="kmeansFast" label="Fast"/>
           </dropDown>
         </group>
-        <group id="kmeansSetUp" label="Set-up">
+        <group id="kmeansSetUp" label="Help">
+          <button id="kmeansExplain" label="Explain" size="large" imageMso="Help"
+                  onAction="KMeansRibbon.OnButton" tag="KMeansExplain.ExplainSelection"
+                  supertip="Say what the selected KMEANS formula did, or why it failed."/>
           <button id="kmeansSelfTest" label="Self-test" imageMso="AcceptInvitation"
                   onAction="KMeansRibbon.OnButton" tag="KMeansSelfTest.RunSelfTest"
                   supertip="Check the formulas and buttons in a new workbook."/>

@@ -14,6 +14,10 @@ Public Function CallFunction(ByVal functionName As String, ByVal values As Varia
     CallFunction = KMeansBridge.CallPython(Array("call", "calc formula", functionName, values), False)
 End Function
 
+Public Function CallNotes(ByVal functionName As String, ByVal values As Variant) As String
+    CallNotes = KMeansBridge.CallPython(Array("call", "calc notes", functionName, values), False)
+End Function
+
 Public Function CallMacro(ByVal action As String, ByVal answer As String) As String
     CallMacro = KMeansBridge.CallPython(Array("call", "calc button", action, answer, ThisComponent), True)
 End Function

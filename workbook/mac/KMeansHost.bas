@@ -14,6 +14,10 @@ Public Function CallFunction(ByVal functionName As String, ByVal values As Varia
     CallFunction = KMeansBridge.CallPython(Array("call", "formula", functionName, values), False)
 End Function
 
+Public Function CallNotes(ByVal functionName As String, ByVal values As Variant) As String
+    CallNotes = KMeansBridge.CallPython(Array("call", "notes", functionName, values), False)
+End Function
+
 Public Function CallMacro(ByVal action As String, ByVal answer As String) As String
     Dim hadEvents As Boolean
     If TypeName(Application.Caller) = "Range" Then Err.Raise OUR_ERROR, , "This is not a function."

@@ -8,6 +8,7 @@ Private Const MOST_CELLS_IN_WIZARD As Long = 2000
 
 Public Function FormulaResult(ByVal functionName As String, ByVal arguments As Variant) As Variant
     Dim values() As Variant, addresses As String, place As String, at As Long, result As Variant
+    Dim isExplained As Boolean, cause As String
     On Error GoTo Failed
     ' The wizard calls the function again at every key that is typed.
     If IsLarge(arguments) Then
@@ -16,6 +17,7 @@ Public Function FormulaResult(ByVal functionName As String, ByVal arguments As V
             Exit Function
         End If
     End If
+    isExplained = KMeansExplain.BeginCall()
     ReDim values(0 To UBound(arguments) + 1)
     For at = 0 To UBound(arguments)
         place = ""
@@ -33,11 +35,14 @@ Public Function FormulaResult(ByVal functionName As String, ByVal arguments As V
     If VarType(result) = vbString Then
         If result = FAULT Then result = KMeansHost.CellError(VALUE_ERROR)
     End If
+    If isExplained Then KMeansExplain.EndCall functionName, KMeansHost.CallNotes(functionName, values)
     FormulaResult = result
     Exit Function
 Failed:
+    cause = Err.Description
+    If isExplained Then KMeansExplain.EndCall functionName, cause
     If functionName = "KMEANS_NOTES" Then
-        FormulaResult = Left$(Err.Description, 255)
+        FormulaResult = Left$(cause, 255)
     Else
         FormulaResult = KMeansHost.CellError(VALUE_ERROR)
     End If

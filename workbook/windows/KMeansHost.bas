@@ -14,6 +14,11 @@ Public Function CallFunction(ByVal functionName As String, ByVal values As Varia
         Nothing, Nothing)
 End Function
 
+Public Function CallNotes(ByVal functionName As String, ByVal values As Variant) As String
+    CallNotes = native.XLPy(False).CallUDF("xl_kmeans.excel.udfs", "explain", _
+        Array(functionName, values), Nothing, Nothing)
+End Function
+
 Public Function CallMacro(ByVal action As String, ByVal answer As String) As String
     Dim server As Object, hadEvents As Boolean, cause As String
     If TypeName(Application.Caller) = "Range" Then Err.Raise OUR_ERROR, , "This is not a function."

@@ -10,12 +10,21 @@ from xl_kmeans.tables.addresses import parse_area
 
 
 def evaluate(name: str, values: Sequence[Any], addresses: Sequence[str]) -> Rows:
-    """Each argument's address is empty unless it is a range."""
+    """Return the cells that a call shows. An argument's address is empty unless it is a range."""
+    return FUNCTIONS[name].cells(_arguments(values, addresses))
+
+
+def explanation(name: str, values: Sequence[Any], addresses: Sequence[str]) -> str:
+    """Return what a call did, or why it failed, with a line for each note."""
+    return "\n".join(FUNCTIONS[name].notes(_arguments(values, addresses)))
+
+
+def _arguments(values: Sequence[Any], addresses: Sequence[str]) -> list[Argument]:
     places = zip_longest(values, addresses[: len(values)], fillvalue="")
-    return FUNCTIONS[name].cells([_argument(*pair) for pair in places])
+    return [_argument(*pair) for pair in places]
 
 
 def _argument(values: Any, address: str) -> Argument:
-    """A ^ marks the body of an Excel table, whose values then begin with its header row."""
+    """Return one argument. After a ^ the address is a table's body, and its header row is sent."""
     area = parse_area(address.removeprefix("^"))
     return Argument(values[1:], area, values[0]) if "^" in address else Argument(values, area)

@@ -4,12 +4,12 @@ They take and return cell values, and can be called from Python too. A fault giv
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import xlwings as xw
 
-from xl_kmeans.excel.hosted import evaluate
+from xl_kmeans.excel.hosted import evaluate, explanation
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.functions.arguments import Rows
 from xl_kmeans.functions.declaration import WorksheetFunction
@@ -17,8 +17,17 @@ from xl_kmeans.functions.declaration import WorksheetFunction
 __all__ = list(FUNCTIONS)
 
 
+@xw.arg("name", "raw")
+@xw.arg("given", "raw")
+@xw.ret("raw")
+def explain(name: str, given: Sequence[Any]) -> Rows:
+    """Return the notes of a call, for the Explain button. given is what its UDF would get."""
+    *values, addresses = given
+    return [[explanation(name, values, addresses.split(";"))]]
+
+
 def _udf(function: WorksheetFunction) -> Callable[..., Rows]:
-    """It has one more argument, in which the add-in says where the others are: "A1:D9;;F2"."""
+    """Return the function's UDF. An added last argument holds the addresses, as in "A1:D9;;F2"."""
     kind, required = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
     parameters = [
         inspect.Parameter(each.name, kind, default=None if each.is_optional else required)

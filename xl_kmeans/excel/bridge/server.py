@@ -14,7 +14,7 @@ from typing import Any
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.bridge.remote import HostError, Remote
 from xl_kmeans.excel.bridge.wire import END, Cells, packed, unpacked
-from xl_kmeans.excel.hosted import evaluate
+from xl_kmeans.excel.hosted import evaluate, explanation
 
 _IDLE_SECONDS = 1_800
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0001, 0.04
@@ -50,24 +50,28 @@ class Exchange:
         return self.serve()
 
     def _answer(self, kind: str, name: str, *given: Any) -> Any:
-        if kind.endswith("formula"):
-            *values, addresses = given[0]
-            places = addresses.split(";")
-            if kind == "calc formula":
-                from xl_kmeans.excel.bridge.calc_cells import as_arguments
+        if kind.endswith("button"):
+            return self._press(kind, name, *given)
+        *values, addresses = given[0]
+        places = addresses.split(";")
+        if kind.startswith("calc"):
+            from xl_kmeans.excel.bridge.calc_cells import as_arguments
 
-                values, places = as_arguments(name, values)
-            rows = evaluate(name, values, places)
-            return rows[0][0] if len(rows) == len(rows[0]) == 1 else Cells(rows)
+            values, places = as_arguments(name, values)
+        if kind.endswith("notes"):
+            return explanation(name, values, places)
+        rows = evaluate(name, values, places)
+        return rows[0][0] if len(rows) == len(rows[0]) == 1 else Cells(rows)
+
+    def _press(self, kind: str, action: str, answer: str, document: Any) -> str:
         # xlwings is slow to load, and only the buttons need it.
         import xlwings as xw
 
         from xl_kmeans.excel.bridge import calc_engine, excel_engine
         from xl_kmeans.excel.buttons import reply_to
 
-        answer, document = given
         app = (calc_engine if kind == "calc button" else excel_engine).App(self, document)
-        return reply_to(lambda: xw.App(impl=app).books.active, name, answer)
+        return reply_to(lambda: xw.App(impl=app).books.active, action, answer)
 
     def _send(self, message: bytes) -> None:
         part = self._folder / "part"
