@@ -19,7 +19,7 @@ SITE = wine.PYTHON.parent / "Lib" / "site-packages"
 # Makes the calls in a JSON file, with the command and the DLL that the installed add-in holds.
 CLIENT = """
 import datetime, decimal, json, sys, pywintypes
-from xl_kmeans.excel.addin import build, connection, windows
+from xl_kmeans.excel.addin import build, connection, windows_setup
 
 def as_excel(value):
     [(kind, content)] = value.items()
@@ -31,7 +31,7 @@ def as_excel(value):
     return pywintypes.Time(datetime.datetime(*content, tzinfo=datetime.UTC))
 
 calls = json.load(open(sys.argv[1]), object_hook=as_excel)
-launch = build.launch_of(build.modules_of(windows.installed_addin()))
+launch = build.launch_of(build.modules_of(windows_setup.installed_addin()))
 with connection.connected(launch) as server:
     answers = [server.call(f"xl_kmeans.excel.{module}", *call) for module, *call in calls]
 print(json.dumps(answers))

@@ -1,22 +1,20 @@
 """Excel for Windows: the add-in goes in Excel's start-up folder, which it trusts."""
 
-import os
 import shutil
-import sys
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.addin import hosts
+from xl_kmeans.excel.addin import hosts, windows_doctor, windows_setup
 from xl_kmeans.excel.addin.build import ADDIN_NAME, addin_modules, write_addin
 from xl_kmeans.excel.addin.launch import Launch
 from xl_kmeans.excel.server import own_folder
 from xl_kmeans.files.destination import Destination
 
+FIRST_STEP = "Start Excel, and type =KMEANS_ASSIGN(A1:D200,3) or open the K-means tab."
+_CLOSE_EXCEL = "Excel has the add-in open. Close every Excel window, and try again."
 
-def installed_addin() -> Path:
-    return Path(os.environ["APPDATA"], "Microsoft", "Excel", "XLSTART", ADDIN_NAME)
+examine = windows_doctor.examine
 
 
 def modules() -> dict[str, str]:
@@ -24,13 +22,13 @@ def modules() -> dict[str, str]:
 
 
 def install() -> Path:
-    path, launch = installed_addin(), Launch.of_this_python()
-    if is_store_python():
-        raise InputError(STORE_PYTHON)
+    path, launch = windows_setup.installed_addin(), Launch.of_this_python()
+    if windows_setup.is_store_python():
+        raise InputError(windows_setup.STORE_PYTHON)
     if not launch.dll(64).exists():
-        raise InputError(f"xlwings lacks its DLL. {REINSTALL_XLWINGS}")
+        raise InputError(f"xlwings lacks its DLL. {windows_setup.REINSTALL_XLWINGS}")
     shutil.rmtree(own_folder(), ignore_errors=True)
-    hosts.warm_up(launch.console_command, LOAD_SERVER)
+    hosts.warm_up(launch.console_command, windows_setup.LOAD_SERVER)
     hosts.make_folder(path.parent)
     # Excel loads whatever is in this folder, even a temporary file, so that is made beside it.
     made = Destination(path.parent.with_name(f"new_{ADDIN_NAME}"), overwrite=True)
@@ -44,8 +42,8 @@ def install() -> Path:
 
 
 def uninstall() -> Path | None:
-    """The add-in that was removed, if there was one."""
-    path = installed_addin()
+    """Remove the add-in, and return its path if it was installed."""
+    path = windows_setup.installed_addin()
     shutil.rmtree(own_folder(), ignore_errors=True)
     try:
         path.unlink()
@@ -54,23 +52,3 @@ def uninstall() -> Path | None:
     except PermissionError:
         raise InputError(_CLOSE_EXCEL) from None
     return path
-
-
-def examine() -> Iterator[hosts.Finding]:
-    from xl_kmeans.excel.addin import windows_doctor
-
-    return windows_doctor.examine()
-
-
-def is_store_python() -> bool:
-    return "windowsapps" in map(str.lower, Path(sys.base_prefix).parts)
-
-
-FIRST_STEP = "Start Excel, and type =KMEANS_ASSIGN(A1:D200,3) or open the K-means tab."
-LOAD_SERVER = "from xl_kmeans.excel.server import load; load(); "
-_CLOSE_EXCEL = "Excel has the add-in open. Close every Excel window, and try again."
-REINSTALL_XLWINGS = "Run pip install --force-reinstall xlwings, then xl-kmeans addin install."
-STORE_PYTHON = (
-    "Python from the Microsoft Store hides the files that it writes from Excel. Install Python "
-    "from python.org, and xl-kmeans with that."
-)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.excel.addin import registry, windows
+from xl_kmeans.excel.addin import registry, windows_setup
 from xl_kmeans.excel.addin.build import addin_modules, launch_of, modules_of
 from xl_kmeans.excel.addin.connection import StartError, connected
 from xl_kmeans.excel.addin.hosts import LABELS, NOT_IMPORTABLE, ROWS, Finding, run_python
@@ -18,10 +18,12 @@ _INSTALL_AGAIN = "Close Excel, and run xl-kmeans addin install."
 
 
 def examine() -> Iterator[Finding]:
-    path = windows.installed_addin()
+    path = windows_setup.installed_addin()
     yield from _excel()
-    if windows.is_store_python():
-        yield Finding("failed", "This Python is from the Microsoft Store.", windows.STORE_PYTHON)
+    if windows_setup.is_store_python():
+        yield Finding(
+            "failed", "This Python is from the Microsoft Store.", windows_setup.STORE_PYTHON
+        )
     try:
         with reading(path):
             modules = modules_of(path)
@@ -102,7 +104,9 @@ def _versions(launch: Launch, modules: dict[str, str]) -> Iterator[Finding]:
         yield Finding("failed", "The add-in is from another version of xl-kmeans.", _INSTALL_AGAIN)
     # Excel may be 32-bit whatever Python is.
     if absent := [dll for dll in map(launch.dll, (32, 64)) if not dll.exists()]:
-        yield Finding("failed", f"The DLL was not found: {absent[0]}", windows.REINSTALL_XLWINGS)
+        yield Finding(
+            "failed", f"The DLL was not found: {absent[0]}", windows_setup.REINSTALL_XLWINGS
+        )
     else:
         yield Finding("ok", f"The DLLs of xlwings {launch.xlwings_version} are in place.")
 
@@ -116,9 +120,7 @@ def _round_trip(launch: Launch) -> Finding:
     except StartError as refusal:
         return _why_not_started(launch, str(refusal).splitlines()[0])
     except Exception as fault:  # a DLL that will not load, or an error over COM
-        cure = (
-            f"{windows.REINSTALL_XLWINGS} If that fails, ask IT staff whether the DLL is blocked."
-        )
+        cure = f"{windows_setup.REINSTALL_XLWINGS} If that fails, ask IT staff whether the DLL is blocked."
         return Finding("failed", f"The call to Python failed: {fault}", cure)
     if labels != LABELS:
         cure = f"Reinstall xl-kmeans. The cause is in {own_folder() / LOG_NAME}."
@@ -127,7 +129,7 @@ def _round_trip(launch: Launch) -> Finding:
 
 
 def _why_not_started(launch: Launch, refusal: str) -> Finding:
-    if failure := run_python(launch.console_command, windows.LOAD_SERVER):
+    if failure := run_python(launch.console_command, windows_setup.LOAD_SERVER):
         return Finding("failed", failure, NOT_IMPORTABLE)
     return Finding(
         "failed",
