@@ -12,7 +12,7 @@ Private Const SECONDS_BEFORE_ASKING As Long = 20
 ' A start that fails, or a wait that is given up, must not be repeated for each formula on a sheet.
 Private Const SECONDS_BEFORE_RETRY As Long = 10
 Private Const END_MARK As Long = 15432123
-Private Const QUICK_LOOKS As Long = 300
+Private Const QUICK_POLLS As Long = 300
 ' VarType's results. Calc takes fifty times as long to look up VBA's own names for them.
 Private Const IS_EMPTY As Long = 0, IS_NULL As Long = 1, IS_DATE As Long = 7
 Private Const IS_STRING As Long = 8, IS_ERROR As Long = 10, IS_BOOLEAN As Long = 11
@@ -86,12 +86,12 @@ Private Sub Send(ByVal message As Variant, ByVal hasTables As Boolean)
 End Sub
 
 Private Function Received(ByRef began As Date, ByRef patience As Long) As Variant
-    Dim file As Integer, folder As String, path As String, looks As Long, message As Variant
+    Dim file As Integer, folder As String, path As String, polls As Long, message As Variant
     folder = KMeansHost.ExchangeFolder()
     path = folder & "/to-host-" & depth
     Do While Dir(path) = ""
-        looks = looks + 1
-        If looks > QUICK_LOOKS Then
+        polls = polls + 1
+        If polls > QUICK_POLLS Then
             KMeansHost.RunScript "wait"
             If Dir(folder & "/ended") <> "" Then
                 Err.Raise OUR_ERROR, , "Python has stopped, or could not start. " & KMeansHost.CURE

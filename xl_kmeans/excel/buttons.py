@@ -21,7 +21,7 @@ def press(action: str, text: str) -> list[list[str]]:
 
 
 def reply_to(caller: Callable[[], xw.Book], action: str, text: str) -> str:
-    """Gives "+" and perhaps something to tell the user, or "-" and what went wrong."""
+    """Do what a button asks. Return "+" and any remark, or "-" and what went wrong."""
     try:
         # Loaded on the first press, so that the first formula does not wait for the sheet code.
         from xl_kmeans.excel.dialogue import respond

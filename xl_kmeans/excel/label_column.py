@@ -15,17 +15,18 @@ from xl_kmeans.tables.host_values import rows_of
 
 
 def write_beside(live: LiveBook, fit: Clustering) -> xw.Range:
-    """For values along a row, beside means below: rows and columns swap throughout."""
+    """Write the cluster numbers in the first free column beside the data, and return its cells."""
     table, source = fit.table, fit.table.source
     assert source and source.sheet and table.sheet_rows is not None
     sheet = live.book.sheets[source.sheet]
+    # For values along a row, beside means below: rows and columns swap throughout.
     turn = Area.turned if table.is_turned else lambda area: area
     data, used = turn(source.area), turn(live.used(source.sheet))
     excel_tables = [turn(each.area) for each in live.tables(source.sheet) if each.area]
 
     @cache
     def is_empty(column: int) -> bool:
-        """All the way down, or the gap could be part of a column of the user's."""
+        """Tell whether the whole column is empty. A shorter gap could be in the user's data."""
         strip = Area(used.top, column, used.bottom, column)
         if column > used.right:
             return True
@@ -55,10 +56,8 @@ def write_beside(live: LiveBook, fit: Clustering) -> xw.Range:
     if table.header_row is not None:
         title = "Cluster" if column == data.right + 1 else f"{source.area.address()} cluster"
         names = chain([title], (f"{title} {number}" for number in count(2)))
-        labels[table.header_row - data.top], labels[rows] = (
-            next(n for n in names if table.named(n) is None),
-            numbers,
-        )
+        labels[table.header_row - data.top] = next(n for n in names if table.named(n) is None)
+        labels[rows] = numbers
     else:  # bare numbers would be taken for a measure the next time
         labels[rows] = [f"Cluster {number}" for number in numbers]
     target = turn(data._replace(left=column, right=column))
@@ -70,7 +69,7 @@ def _write(sheet: xw.Sheet, area: Area, rows: list[list[object]]) -> None:
     cells = cells_of(sheet, area)
     try:
         cells.raw_value = rows
-    except Exception as refusal:  # each host has its own
+    except Exception as refusal:  # each host raises its own kind
         raise InputError(
             f"{area.address()} could not be written to. Is the sheet protected?"
         ) from refusal

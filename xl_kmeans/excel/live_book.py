@@ -50,7 +50,8 @@ def cells_of(sheet: xw.Sheet, area: Area) -> xw.Range:
 
 
 def bring_to_front(sheet: xw.Sheet) -> None:
-    """Sheet.activate would raise Excel's window too, and fails if that is hidden or not on top."""
+    """Make a sheet the active one."""
+    # Sheet.activate would raise Excel's window too, and fails if that is hidden or not on top.
     sheet.book.impl.activate()
     sheet.impl.activate()
 
@@ -64,7 +65,7 @@ class LiveBook(Sheets):
 
     @property
     def _is_appscript(self) -> bool:
-        """xlwings' own engine for the Mac has other names for what Excel has."""
+        """Whether this is xlwings' own engine for the Mac, which names members differently."""
         return type(self.book.api).__module__.startswith("appscript")
 
     @property
@@ -91,7 +92,8 @@ class LiveBook(Sheets):
         found = []
         for table in self.book.sheets[sheet].tables:
             area = area_of(table.range)
-            area = area._replace(bottom=area.bottom - bool(table.show_totals))
+            if table.show_totals:
+                area = area._replace(bottom=area.bottom - 1)
             found.append(NamedRange(table.name, sheet, area, None, bool(table.show_headers)))
         return found
 
@@ -128,7 +130,7 @@ class LiveBook(Sheets):
         try:
             for each in _visible_areas(cells_of(source, area)):
                 is_visible[each.top : each.bottom + 1] = True
-        except Exception:  # each host has its own, as for a protected sheet
+        except Exception:  # as on a protected sheet; each host raises its own kind
             for row in rows.tolist():
                 if row % 200 == 0:
                     announce("Looking for hidden rows", (row - area.top) / len(rows))
@@ -143,7 +145,7 @@ class LiveBook(Sheets):
 def _formatting(grid: Grid, sheet: xw.Sheet) -> Formatting:
     """Return the hidden columns, and the format of each column whose numbers all have the same.
 
-    Excel tells no more at one go.
+    Excel gives no format for a range that has several, and asking cell by cell is slow.
     """
     codes, formatted = list[str](), {}
     is_figure = (grid.kinds == Kind.NUMBER) | (grid.kinds == Kind.DATE)
@@ -168,22 +170,26 @@ def _visible_areas(cells: xw.Range) -> list[Area]:
 
 
 def _mark_times(grid: Grid, sheet: xw.Sheet) -> None:
-    """Excel gives a time with no date as a plain number. A column goes by its last number."""
+    """Turn a column's numbers into times if its last number has a time format.
+
+    Excel gives a time with no date as a plain number.
+    """
     is_plain = (grid.kinds == Kind.NUMBER) & (grid.spellings == Spelling.NEUTRAL)
     for column in np.flatnonzero(is_plain.any(axis=0)).tolist():
         rows = np.flatnonzero(is_plain[:, column] & (np.abs(grid.numbers[:, column]) < 3e6))
-        for last in rows[-1:].tolist():
-            code = sheet.range(cell_address(grid.top + last, grid.left + column)).number_format
-            if ":" in code:
-                times: Any = map(dt.timedelta, grid.numbers[rows, column])
-                if not is_duration_format(code):
-                    times = map(time_or_duration, times)
-                grid.cells[rows, column] = list(times)
-                grid.kinds[rows, column], grid.numbers[rows, column] = Kind.DATE, np.nan
+        if not len(rows):
+            continue
+        code = sheet.range(cell_address(grid.top + int(rows[-1]), grid.left + column)).number_format
+        if ":" in code:
+            times: Any = map(dt.timedelta, grid.numbers[rows, column])
+            if not is_duration_format(code):
+                times = map(time_or_duration, times)
+            grid.cells[rows, column] = list(times)
+            grid.kinds[rows, column], grid.numbers[rows, column] = Kind.DATE, np.nan
 
 
 def _exact_values(cells: xw.Range) -> Any:
-    """Windows rounds a cell with a currency format to four decimals. Value2 would lose dates."""
+    """Return the cells' values, with currency from Value2: Value rounds it to four decimals."""
     rows = rows_of(cells.raw_value)
     if Decimal not in set(map(type, chain.from_iterable(rows))):
         return rows

@@ -16,7 +16,7 @@ from xl_kmeans.progress import announce
 
 
 def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
-    """The new sheets. If the workbook refuses them, they are in a new one."""
+    """Add the result sheets and return them. If they are refused, they go in a new workbook."""
     app = live.book.app
     with tempfile.TemporaryDirectory(prefix="xl-kmeans-", ignore_cleanup_errors=True) as folder:
         # Excel cannot open two workbooks of one name.
@@ -28,7 +28,7 @@ def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
         try:
             try:
                 return _copy_sheets(results, live.book)
-            except Exception:  # each host has its own, with no word of the cause
+            except Exception:  # each host raises its own kind, and names no cause
                 logging.getLogger(__name__).warning("The sheets were refused", exc_info=True)
                 return _copy_to_new_book(results, live.is_1904)
         finally:
@@ -36,7 +36,7 @@ def bring_in(live: LiveBook, result: Reported) -> list[xw.Sheet]:
 
 
 def _copy_sheets(results: xw.Book, target: xw.Book) -> list[xw.Sheet]:
-    """All of them, or none."""
+    """Copy all the sheets and return the copies. If one fails, none is left behind."""
     copies: list[xw.Sheet] = []
     try:
         for sheet in results.sheets:

@@ -25,7 +25,7 @@ _WHAT_TO_SELECT = "Select a cell in your table of numbers, or the cells to clust
 
 
 def selected_table(live: LiveBook) -> Found:
-    """The selected cells or, for one cell, the table around it. On a result, that of the run."""
+    """Return the selected cells, the table around one cell, or the data of a result sheet."""
     sheet = live.book.sheets.active.name
     if recipe := recipe_behind(live, sheet):
         return table_of(live, recipe)[0]
@@ -48,19 +48,16 @@ def selected_table(live: LiveBook) -> Found:
 
 
 def selected_texts(live: LiveBook) -> Found:
-    """The selected cells or, for one cell, the block of columns that it is in."""
+    """Return the selected cells or, for one cell, the block of columns that it is in."""
     sheet, areas = live.book.sheets.active.name, selected_areas(live)
     whole = reduce(Area.joined, areas)
     if whole.shape != (1, 1):
         found = find_table(live, sheet, whole.address(), is_free_text=True)
         columns = np.concatenate([np.arange(area.left, area.right + 1) for area in areas])
         chosen = np.intersect1d(columns - found.grid.left, found.layout.columns)
-        is_picked = len(areas) > 1 and len(chosen) and not found.grid.is_turned
-        return (
-            found._replace(layout=chosen_free_text(found.grid, None, chosen))
-            if is_picked
-            else found
-        )
+        if len(areas) > 1 and len(chosen) and not found.grid.is_turned:
+            return found._replace(layout=chosen_free_text(found.grid, None, chosen))
+        return found
     grid = live.grid(sheet)
     layout = free_text_on(grid, whole.left - grid.left)
     if layout is None:
@@ -71,7 +68,7 @@ def selected_texts(live: LiveBook) -> Found:
 
 
 def selected_areas(live: LiveBook) -> list[Area]:
-    """A merged cell counts as its first."""
+    """Return the selected blocks of cells. A merged cell counts as its top left cell."""
     sheet = live.book.sheets.active.name
     if is_report(sheet):
         raise InputError(f"{sheet} holds results, not data. {_WHAT_TO_SELECT}")
@@ -84,14 +81,14 @@ def selected_areas(live: LiveBook) -> list[Area]:
     areas = list(filter(None, map(parse_area, pieces)))
     if selection is None or not areas or sheet not in live.sheets:
         raise InputError(f"No cells are selected. {_WHAT_TO_SELECT}")
-    top, left, *_ = areas[0]
-    return (
-        [Area(top, left, top, left)] if len(areas) == 1 and selection.merge_cells is True else areas
-    )
+    if len(areas) == 1 and selection.merge_cells is True:
+        top, left, *_ = areas[0]
+        return [Area(top, left, top, left)]
+    return areas
 
 
 def recipe_behind(live: LiveBook, sheet: str) -> Recipe | None:
-    """How a Summary or Animation sheet was made."""
+    """Return how a Summary or Animation sheet was made, or None for any other sheet."""
     run = run_of(sheet)
     animation = run.animation if run and sheet == run.summary else sheet
     if animation not in live.sheets or live.book.sheets[animation].range("A1").raw_value != MARKER:
@@ -100,7 +97,7 @@ def recipe_behind(live: LiveBook, sheet: str) -> Recipe | None:
 
 
 def table_of(live: LiveBook, recipe: Recipe) -> tuple[Found, bool]:
-    """The data of an earlier run, and whether it has changed.
+    """Return the data of an earlier run, and whether it has changed.
 
     If it has, rows may have been added or the table moved, so the table is found afresh.
     """
@@ -121,7 +118,7 @@ def table_of(live: LiveBook, recipe: Recipe) -> tuple[Found, bool]:
 
 
 def _chosen_cells(live: LiveBook, sheet: str, area: Area) -> Found:
-    """With the header just above, if that was left out: it is what tells IDs from measures."""
+    """Return the cells, with any header just above them, since that tells IDs from measures."""
     found = find_table(live, sheet, area.address())
     if found.layout.header is None and area.top > 0 and not found.grid.is_turned:
         taller = find_table(live, sheet, area._replace(top=area.top - 1).address())

@@ -21,7 +21,7 @@ _MOST_SECONDS = 120
 
 class BridgeHome:
     def __init__(self, folder: Path, knows_parent: bool) -> None:
-        """With knows_parent, the spreadsheet itself runs the script, and Python ends with it."""
+        # Where the spreadsheet is the script's parent process, Python can end along with it.
         self.folder, self.script, self._knows_parent = folder, folder / "bridge.sh", knows_parent
 
     @property
@@ -33,10 +33,10 @@ class BridgeHome:
         self.uninstall()
         hosts.make_folder(self.folder)
         self.folder.chmod(0o700)
-        self.script.write_bytes(self._text())
+        self.script.write_bytes(self._script_content())
 
     def uninstall(self) -> None:
-        """A Python that is still running ends when its folder goes."""
+        """Remove the folder, which also ends any Python that is running from it."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def examine(self) -> Iterator[Finding]:
@@ -45,31 +45,25 @@ class BridgeHome:
                 "failed", f"The script that starts Python is gone: {self.script}", INSTALL_AGAIN
             )
             return
-        if self.script.read_bytes() != self._text():
+        if self.script.read_bytes() != self._script_content():
             yield Finding(
                 "warning",
-                "It starts another Python than this one, or is of another version.",
+                "The add-in starts a different Python, or is from another version.",
                 INSTALL_AGAIN,
             )
         if self.folder.stat().st_mode & 0o077:
             yield Finding("failed", f"Other users can read {self.folder}.", INSTALL_AGAIN)
         began, reply = time.perf_counter(), self._trial()
+        seconds = time.perf_counter() - began
         if reply == packed(["result", Cells(list(map(list, LABELS)))]):
-            yield Finding(
-                "ok",
-                "KMEANS_ASSIGN answered through the bridge in "
-                f"{time.perf_counter() - began:.1f} s.",
-            )
+            yield Finding("ok", f"KMEANS_ASSIGN answered through the bridge in {seconds:.1f} s.")
         else:
-            log = (
-                (self.folder / "server.log").read_text(errors="replace").strip().rpartition("\n")[2]
-            )
-            yield Finding(
-                "failed", f"Python gave no answer. {log}", f"{INSTALL_AGAIN} {hosts.NOT_IMPORTABLE}"
-            )
+            log = (self.folder / "server.log").read_text(errors="replace")
+            cure = f"{INSTALL_AGAIN} {hosts.NOT_IMPORTABLE}"
+            yield Finding("failed", f"Python gave no answer. {hosts.last_line(log)}", cure)
 
     def _trial(self) -> bytes | None:
-        """Does what the VBA does."""
+        """Make one call as the VBA would, and return the reply, or None if there is none."""
         folder = self.folder / "exchange" / str(os.getpid())
 
         def run(action: str) -> None:
@@ -90,7 +84,7 @@ class BridgeHome:
         finally:
             run("stop")
 
-    def _text(self) -> bytes:
+    def _script_content(self) -> bytes:
         text = (WORKBOOK / "bridge" / "bridge.sh").read_text("ascii")
         words = {"home": shlex.quote(str(self.folder)), "python": shlex.quote(sys.executable)}
         return os.fsencode(text.format(**words, parent="$PPID" if self._knows_parent else "0"))

@@ -25,13 +25,13 @@ _RIBBON_LINK = "http://schemas.microsoft.com/office/2007/relationships/ui/extens
 
 
 def excel_modules() -> dict[str, str]:
-    """Those that are the same on Windows and on a Mac."""
+    """Return the VBA modules that are the same on Windows and on a Mac."""
     written = {"KMeansFunctions": wrappers.functions_module(), "KMeansHelp": wrappers.help_module()}
     return modules_in("shared/*.bas", "addin/*.bas", "addin/*.cls") | written
 
 
 def addin_modules(launch: Launch) -> dict[str, str]:
-    """For Windows."""
+    """Return the VBA modules of the add-in for Windows."""
     modules = excel_modules() | modules_in("windows/*")
     modules["KMeansWindows"] = modules["KMeansWindows"].replace(
         "{xlwings version}", launch.xlwings_version
@@ -72,7 +72,7 @@ def write_addin(modules: dict[str, str], file: IO[bytes]) -> None:
 
 
 def modules_of(addin: Path) -> dict[str, str]:
-    """The source of each module in a built file, as it was given."""
+    """Return the source of each module in a built add-in."""
     with ExcelFile(addin) as file:
         modules = file.vba_project().modules
         return {module.name: module.body.replace("\r\n", "\n") for module in modules}

@@ -27,7 +27,7 @@ FIRST_STEP = (
 )
 
 _LIBRARY, _SCRIPT = "http://openoffice.org/2000/library", "http://openoffice.org/2000/script"
-_OURS = "Option VBASupport 1\n' Part of xl-kmeans. Its install and uninstall replace this module.\n"
+_MARKER = "Part of xl-kmeans. Its install and uninstall replace this module."
 _GET_CALC = (
     "Install LibreOffice Calc from your system's packages or libreoffice.org. A Flatpak or "
     "Snap cannot start your Python."
@@ -64,22 +64,18 @@ def uninstall() -> Path | None:
 
 
 def examine() -> Iterator[Finding]:
-    program = _program()
-    yield (
-        Finding("ok", f"LibreOffice is installed: {program}")
-        if program
-        else Finding("failed", "LibreOffice was not found.", _GET_CALC)
-    )
+    if program := _program():
+        yield Finding("ok", f"LibreOffice is installed: {program}")
+    else:
+        yield Finding("failed", "LibreOffice was not found.", _GET_CALC)
     expected, folder = _modules(), _index().parent
     found = {path.stem: _xml(path).text for path in folder.glob("KMeans*.xba") if _is_ours(path)}
-    listed = {each.get(f"{{{_LIBRARY}}}name") for each in _xml(_index())} if found else set()
     if not found:
         yield Finding("failed", f"The add-in is not installed: {folder}", INSTALL_AGAIN)
         return
+    listed = {each.get(f"{{{_LIBRARY}}}name") for each in _xml(_index())}
     if found != expected or not listed >= found.keys():
-        yield Finding(
-            "failed", "Its modules have been changed, or are of another version.", INSTALL_AGAIN
-        )
+        yield Finding("failed", "The add-in was edited, or is from another version.", INSTALL_AGAIN)
     else:
         yield Finding("ok", f"The add-in is installed: {folder}")
     settings = _xml(_settings()) if _settings().exists() else None
@@ -123,11 +119,11 @@ def _program() -> str | None:
 def _modules() -> dict[str, str]:
     modules = modules_in("shared/*.bas", "bridge/*.bas", "calc/*.bas")
     modules |= {"KMeansFunctions": wrappers.functions_module(), "KMeansLaunch": _home().module}
-    return {name: _OURS + text for name, text in modules.items()}
+    return {name: f"Option VBASupport 1\n' {_MARKER}\n{text}" for name, text in modules.items()}
 
 
 def _is_ours(module: Path) -> bool:
-    return _OURS.splitlines()[1][2:].encode() in module.read_bytes()
+    return _MARKER.encode() in module.read_bytes()
 
 
 def _make_profile() -> None:
@@ -145,7 +141,8 @@ def _make_profile() -> None:
 
 
 def _require_closed() -> None:
-    """On exit, it would write its old menus over ours. A crash leaves the lock behind."""
+    """Raise InputError if LibreOffice is open: on exit it would write its old menus over ours."""
+    # The lock alone proves nothing, since a crash leaves it behind.
     if (_profile() / ".lock").exists():
         running = subprocess.run(
             ["pgrep", "-u", str(_profile().stat().st_uid), "-x", "soffice.bin"],
@@ -157,10 +154,11 @@ def _require_closed() -> None:
 
 
 def _replace(modules: dict[str, str]) -> None:
-    """Ours alone. New files come first, so that the list never names one that is absent."""
+    """Replace our modules and menu with these modules and a new menu, or with nothing."""
     index, key = _xml(_index()), f"{{{_LIBRARY}}}name"
     old = {path.stem for path in _index().parent.glob("KMeans*.xba") if _is_ours(path)}
     settings = _xml(_settings()) if _settings().exists() else calc_menu.no_settings()
+    # New files come first, so that the index never names one that is absent.
     for name, text in modules.items():
         names = {f"{{{_SCRIPT}}}name": name, f"{{{_SCRIPT}}}language": "StarBasic"}
         module = etree.Element(f"{{{_SCRIPT}}}module", names, {"script": _SCRIPT})
@@ -175,7 +173,8 @@ def _replace(modules: dict[str, str]) -> None:
         _module_path(name).unlink()
     for item in calc_menu.items_in(settings):
         settings.remove(item)
-    settings.extend(calc_menu.new_items(settings) if modules else [])
+    if modules:
+        settings.extend(calc_menu.new_items(settings))
     _save(settings, _settings())
 
 
@@ -185,7 +184,7 @@ def _xml(path: Path) -> Element:
 
 
 def _save(root: Element, path: Path) -> None:
-    """Whole or not at all, and no more readable by others than it was."""
+    """Replace a file in one step, keeping its permissions."""
     content = etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8")
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
         file.write(content)

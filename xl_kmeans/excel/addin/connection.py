@@ -14,7 +14,7 @@ _START, _STOP = 1, -1
 
 
 class StartError(Exception):
-    """Holds the DLL's own message."""
+    """Python could not be started. The message is the DLL's own."""
 
 
 class _Variant(ctypes.Structure):
@@ -35,7 +35,7 @@ class Connection:
 
 @contextmanager
 def connected(launch: Launch) -> Iterator[Connection]:
-    """Starts the server, and stops it afterwards."""
+    """Start the server, and stop it afterwards."""
     assert sys.platform == "win32"
     import pythoncom
 
@@ -52,7 +52,7 @@ def connected(launch: Launch) -> Iterator[Connection]:
 
 @contextmanager
 def _unactivated() -> Iterator[None]:
-    """Excel's PATH has none of the folders that activating an environment adds."""
+    """Take this environment's folders off PATH for a while, since Excel's PATH lacks them."""
     path = os.environ.get("PATH", "")
     folders = path.split(os.pathsep)
     os.environ["PATH"] = os.pathsep.join(

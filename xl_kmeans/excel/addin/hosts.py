@@ -12,7 +12,7 @@ NOT_IMPORTABLE = (
     "xl-kmeans with pip into the Python that you run it from."
 )
 ROWS, LABELS = ((1.0, 2.0), (1.0, 3.0), (9.0, 8.0), (8.0, 9.0)), ((1,), (1,), (2,), (2,))
-"""For a trial call."""
+"""The data of a trial call, and the clusters that it must give."""
 
 
 class Finding(NamedTuple):
@@ -29,7 +29,7 @@ def warm_up(command: list[str], prelude: str = "") -> None:
 
 
 def run_python(command: list[str], code: str) -> str | None:
-    """Its last words, if it fails."""
+    """Run the code, and return a sentence on why it failed, or None if it worked."""
     run = subprocess.run(
         [*command, "-c", code],
         stdin=subprocess.DEVNULL,
@@ -37,8 +37,12 @@ def run_python(command: list[str], code: str) -> str | None:
         text=True,
         errors="replace",
     )
-    last_line = run.stderr.strip().rpartition("\n")[2] or f"exit code {run.returncode}"
-    return f"Python failed: {last_line}." if run.returncode else None
+    cause = last_line(run.stderr) or f"exit code {run.returncode}"
+    return f"Python failed: {cause}." if run.returncode else None
+
+
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
 
 
 def make_folder(folder: Path) -> None:

@@ -34,7 +34,7 @@ class Launch:
 
     @property
     def console_command(self) -> list[str]:
-        """The same Python with the same flags, but with output that can be read."""
+        """The same Python and flags, but with a console, so that its output can be read."""
         console = self.python.with_name("python.exe")
         return [str(console if console.exists() else self.python), *_FLAGS.split()]
 
@@ -43,7 +43,7 @@ class Launch:
 
 
 def _dll_folder(version: str) -> Path:
-    """Each installer has its own place for it, and most of them record that."""
+    """Return the folder of xlwings' DLLs: the one that its installer recorded, or the prefix."""
     installed, name = distribution("xlwings"), f"xlwings64-{version}.dll"
     recorded = [Path(str(each.locate())) for each in installed.files or () if each.name == name]
     found = [path for path in (*recorded, Path(sys.prefix, name)) if path.exists()]
@@ -51,7 +51,7 @@ def _dll_folder(version: str) -> Path:
 
 
 def _in_code_page(path: Path) -> str:
-    """The DLL takes its command in the system's code page, and gives $( a meaning of its own."""
+    """Return a spelling of the path that the DLL takes: in the system's code page, with no $(."""
     if sys.platform != "win32":
         return str(path)
     import win32api

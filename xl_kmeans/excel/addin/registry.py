@@ -28,7 +28,8 @@ def is_store_office() -> bool:
 
 
 def blocks_child_processes() -> bool:
-    """Set by hand, by group policy or by device management. 1 blocks, and 6 blocks but asks."""
+    """Tell whether Defender stops Office from starting programs."""
+    # The rule is set by hand, by group policy or by device management. 1 blocks, and 6 asks first.
     modes = [
         str(_value(_MACHINE, f"{branch}\\{_DEFENDER_RULES}", CHILD_PROCESS_RULE))
         for branch in ("SOFTWARE", r"SOFTWARE\Policies")
@@ -39,7 +40,7 @@ def blocks_child_processes() -> bool:
 
 
 def blocks_addins() -> bool:
-    """Is the start-up folder distrusted, or must add-ins be signed, or are all disabled?"""
+    """Tell whether the Trust Center would refuse an unsigned add-in in the start-up folder."""
     settings = (
         (_SECURITY, "RequireAddinSig"),
         (_SECURITY, "DisableAllAddins"),

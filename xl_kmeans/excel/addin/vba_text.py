@@ -21,7 +21,7 @@ def expression(text: str) -> str:
 
 
 def constant_function(name: str, text: str) -> str:
-    """A Const cannot use ChrW."""
+    """Return a VBA function that gives the text. A Const would not do: it cannot use ChrW."""
     parts = (text[at : at + _CHARACTERS_A_LINE] for at in range(0, len(text), _CHARACTERS_A_LINE))
     body = "".join(f"    {name} = {name} & {expression(part)}\n" for part in parts)
     return f"Public Function {name}() As String\n{body}End Function\n"

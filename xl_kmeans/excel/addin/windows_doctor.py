@@ -120,7 +120,8 @@ def _round_trip(launch: Launch) -> Finding:
     except StartError as refusal:
         return _why_not_started(launch, str(refusal).splitlines()[0])
     except Exception as fault:  # a DLL that will not load, or an error over COM
-        cure = f"{windows_setup.REINSTALL_XLWINGS} If that fails, ask IT staff whether the DLL is blocked."
+        otherwise = "If that fails, ask IT staff whether the DLL is blocked."
+        cure = f"{windows_setup.REINSTALL_XLWINGS} {otherwise}"
         return Finding("failed", f"The call to Python failed: {fault}", cure)
     if labels != LABELS:
         cure = f"Reinstall xl-kmeans. The cause is in {own_folder() / LOG_NAME}."

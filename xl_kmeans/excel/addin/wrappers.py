@@ -56,7 +56,7 @@ def _wrapper(function: WorksheetFunction) -> str:
     names = [_name_in_vba(each.name) for each in function.parameters]
     # Calc cannot give a Variant a default.
     parameters = [
-        "Optional " * each.is_optional + f"ByVal {name} As Variant"
+        f"Optional ByVal {name} As Variant" if each.is_optional else f"ByVal {name} As Variant"
         for name, each in zip(names, function.parameters, strict=True)
     ]
     return _WRAPPER.format(

@@ -20,15 +20,16 @@ _DATE, _TIME, _PERCENT, _LOGICAL = 2, 4, 128, 1024
 _KEYS_A_LANGUAGE = 10_000
 # Calc's numbers for errors, and Excel's.
 _ERRORS = {503: 2036, 519: 2015, 521: 2000, 524: 2023, 525: 2029, 532: 2007, 32767: 2042}
-# Each takes a call of its own, and the notes name no more.
-_ERRORS_NAMED, _LAST_DAY = 40, 2_958_465
+# Asking which error a cell holds takes a call each time, and the notes name no more than these.
+_ERRORS_NAMED = 40
+_LAST_DAY = 2_958_465
 _REFERENCE = re.compile(
     r"\.(\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?|\$[A-Z]+:\$[A-Z]+|\$\d+:\$\d+)(?=[;, ]|$)"
 )
 
 
 def areas_in(addresses: str) -> list[Area]:
-    """Of an AbsoluteName, such as $'A.1'.$A$1:$B$2;$'A.1'.$D$4."""
+    """Return the areas in an AbsoluteName, such as $'A.1'.$A$1:$B$2;$'A.1'.$D$4."""
     found = _REFERENCE.findall(re.sub(r"'(?:[^']|'')*'", "", addresses))
     return list(filter(None, map(parse_area, found)))
 
@@ -41,7 +42,7 @@ def used_area(sheet: Any) -> Area:
 
 
 def tables_in(document: Any, sheet: Any) -> list[tuple[str, Any, Area]]:
-    """Each database range on a sheet, which is what an Excel table becomes."""
+    """Return each database range on a sheet. An Excel table becomes one in Calc."""
     ranges, found = document.DatabaseRanges, []
     for name in ranges.ElementNames:
         table = ranges.getByName(name)
@@ -51,7 +52,7 @@ def tables_in(document: Any, sheet: Any) -> list[tuple[str, Any, Area]]:
 
 
 def english_format(formats: Any, key: int) -> str:
-    """As a file needs it. One in another language is made afresh, from what kind it is."""
+    """Return a number format's English code. One in another language is rebuilt from its kind."""
     first, own = key - key % _KEYS_A_LANGUAGE, formats.getByKey(key)
     if key == first:
         return "General"
@@ -60,11 +61,17 @@ def english_format(formats: Any, key: int) -> str:
     kind, decimals = int(own.Type), int(own.Decimals)
     if kind & _TIME and is_duration_format(own.FormatString):
         return "[h]:mm:ss"
-    if kind & (_DATE | _TIME):
-        return " ".join(["yyyy-mm-dd"] * bool(kind & _DATE) + ["h:mm:ss"] * bool(kind & _TIME))
-    figures = "#,##" * own.ThousandsSeparator + "0" + "." * (decimals > 0) + "0" * decimals
+    if kind & _DATE:
+        return "yyyy-mm-dd h:mm:ss" if kind & _TIME else "yyyy-mm-dd"
+    if kind & _TIME:
+        return "h:mm:ss"
+    code = "#,##0" if own.ThousandsSeparator else "0"
+    if decimals > 0:
+        code += "." + "0" * decimals
+    if kind & _PERCENT:
+        code += "%"
     symbol = own.CurrencySymbol.replace('"', "")
-    return str(figures + "%" * bool(kind & _PERCENT) + f' "{symbol}"' * bool(symbol))
+    return f'{code} "{symbol}"' if symbol else code
 
 
 class CalcCells:
@@ -77,31 +84,30 @@ class CalcCells:
         return self._sheet.getCellRangeByPosition(left, top, right, bottom)
 
     def values(self, times_as_dates: bool) -> list[list[Any]]:
-        rows = [
-            [None if cell == "" else cell if cell is not None else _ERRORS for cell in row]
-            for row in self.uno.DataArray
-        ]
+        # DataArray gives None for an error, and "" for a blank.
+        given = self.uno.DataArray
+        rows = [[None if cell == "" else cell for cell in row] for row in given]
         errors = (
-            (down, at) for down, row in enumerate(rows) for at, c in enumerate(row) if c is _ERRORS
+            (down, at) for down, row in enumerate(given) for at, c in enumerate(row) if c is None
         )
         for count, (down, across) in enumerate(errors):
-            code = (
-                self.uno.getCellByPosition(across, down).getError() if count < _ERRORS_NAMED else 0
-            )
+            code = 0
+            if count < _ERRORS_NAMED:
+                code = self.uno.getCellByPosition(across, down).getError()
             rows[down][across] = error_number(_ERRORS.get(code, 2015))
-        for group in self.alike():
+        for group in self.format_groups():
             key = int(group.NumberFormat)
             own = self.document.NumberFormats.getByKey(key) if key else None
             kind = 0 if own is None else int(own.Type)
             if own is not None and kind & _TIME and is_duration_format(own.FormatString):
                 continue  # a plain number, as Excel gives it
-            if kind & (_DATE | _LOGICAL | _TIME * times_as_dates):
+            if kind & (_DATE | _LOGICAL) or (times_as_dates and kind & _TIME):
                 for area in filter(None, map(self.area.overlap, areas_in(group.AbsoluteName))):
                     self._convert(rows, area, kind)
         return rows
 
-    def alike(self) -> Iterator[Any]:
-        """Groups of its cells that have one format."""
+    def format_groups(self) -> Iterator[Any]:
+        """Return the cells in groups that each have one format."""
         groups = self.uno.UniqueCellFormatRanges
         return map(groups.getByIndex, range(int(groups.Count)))
 
@@ -122,7 +128,8 @@ class CalcCells:
 
 
 def as_arguments(name: str, given: list[Any]) -> tuple[list[Any], list[str]]:
-    """Calc passes an argument that is skipped, as in (A1:D9;;"log"), as 0."""
+    """Return the values and the addresses of a formula's arguments."""
+    # Calc passes a skipped argument, as in (A1:D9;;"log"), as 0.
     last = max(
         (at for at, each in enumerate(given) if isinstance(each, Remote) or each != ""), default=0
     )
@@ -134,7 +141,7 @@ def as_arguments(name: str, given: list[Any]) -> tuple[list[Any], list[str]]:
 
 
 def _as_argument(given: Any) -> tuple[Any, str]:
-    """A formula's argument as values and an address, as the add-in for Excel would send it."""
+    """Return an argument's values and address, as the add-in for Excel would send them."""
     if not isinstance(given, Remote):
         return _without_nans(given), ""
     areas = areas_in(given.AbsoluteName)
@@ -146,16 +153,22 @@ def _as_argument(given: Any) -> tuple[Any, str]:
         used = used_area(sheet)
         right = area.right if area.shape[1] < 1_024 else max(area.left, min(area.right, used.right))
         block = area._replace(bottom=max(area.top, min(area.bottom, used.bottom)), right=right)
-    for _, table, whole in tables_in(document, sheet) if area.shape[0] > 1 else ():
-        if area.top == whole.top + 1 and whole.overlap(area) == area and table.ContainsHeader:
-            place, block = f"^{place}", area._replace(top=whole.top)
+    if area.shape[0] > 1 and _is_top_of_table_body(document, sheet, area):
+        place, block = f"^{place}", area._replace(top=area.top - 1)
     if math.prod(block.shape) > MOST_CELLS:
         raise InputError(f"{area.address()} has more than the limit of {MOST_CELLS:,} cells.")
     return CalcCells(document, sheet, block).values(times_as_dates=True), place
 
 
+def _is_top_of_table_body(document: Any, sheet: Any, area: Area) -> bool:
+    return any(
+        area.top == whole.top + 1 and whole.overlap(area) == area and table.ContainsHeader
+        for _, table, whole in tables_in(document, sheet)
+    )
+
+
 def _without_nans(value: Any) -> Any:
-    """In an array, that is how Calc passes an error."""
+    """Turn each NaN into #N/A, since Calc passes an error in an array as NaN."""
     if isinstance(value, list):
         return list(map(_without_nans, value))
     return error_number(2042) if isinstance(value, float) and math.isnan(value) else value

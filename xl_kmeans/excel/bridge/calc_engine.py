@@ -46,7 +46,10 @@ class App:
             self._indicator = self.books.active.document.CurrentController.StatusIndicator
             self._indicator.start(text, 0)
         elif self._status and text != self._status:
-            self._indicator.setText(text) if text else self._indicator.end()
+            if text:
+                self._indicator.setText(text)
+            else:
+                self._indicator.end()
         self._status = text
 
     @property
@@ -184,7 +187,7 @@ class Sheet:
         self.book.document.CurrentController.setActiveSheet(self.uno)
 
     def _give_module(self) -> None:
-        """A workbook with VBA takes a sheet's module along with it, and fails if it has none."""
+        """Give the sheet an empty module. Without one, a workbook with VBA cannot import it."""
         libraries = self.book.document.BasicLibraries
         for name in ("Standard", "VBAProject"):
             if not libraries.hasByName(name):
@@ -208,14 +211,14 @@ class Sheet:
             raise
 
     def _mend(self, target: Any, place: int) -> None:
-        """A copy has its charts astray, and lacks its scroll bar's link and its view."""
+        """Restore what an imported sheet loses: its charts' places, scroll bar's link and view."""
         app, copy = self.book.app, target.Sheets.getByIndex(place)
         shapes, originals = copy.DrawPage, self.uno.DrawPage
         for at in range(int(shapes.Count)):
             shape, original = shapes.getByIndex(at), originals.getByIndex(at)
             anchor = original.Anchor
             if anchor.supportsService("com.sun.star.table.Cell"):
-                # Or it is drawn by the column widths of whichever sheet has its old number.
+                # Otherwise it is placed by the column widths of the sheet that has its old index.
                 corner = anchor.CellAddress
                 shape.Anchor = copy.getCellByPosition(int(corner.Column), int(corner.Row))
             shape.setPosition(original.Position)
@@ -277,8 +280,8 @@ class Range(CalcCells):
 
     @property
     def number_format(self) -> Any:
-        """None if the cells have several."""
-        keys = {int(group.NumberFormat) for group in self.alike()}
+        """The cells' number format, or None if they have several."""
+        keys = {int(group.NumberFormat) for group in self.format_groups()}
         return english_format(self.document.NumberFormats, keys.pop()) if len(keys) == 1 else None
 
     @property
@@ -289,11 +292,11 @@ class Range(CalcCells):
 
     @property
     def column_width(self) -> float:
-        return float(self.uno.Columns.Width * self.uno.Columns.IsVisible)
+        return float(self.uno.Columns.Width) if self.uno.Columns.IsVisible else 0.0
 
     @property
     def row_height(self) -> float:
-        return float(self.uno.Rows.Height * self.uno.Rows.IsVisible)
+        return float(self.uno.Rows.Height) if self.uno.Rows.IsVisible else 0.0
 
     def visible_areas(self) -> list[Area]:
         return areas_in(self.uno.queryVisibleCells().AbsoluteName)

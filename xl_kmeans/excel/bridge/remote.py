@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 SPECIAL, METHOD, GET, LET = 0, 1, 2, 4
-"""The last three are as VBA's CallByName has them."""
+"""Ways to call a member. The last three have the numbers of VBA's CallByName."""
 
 
 class HostError(Exception):
@@ -16,7 +16,7 @@ class Link(Protocol):
 
 
 class Remote:
-    """A member that begins with a small letter is a method, as it is in Calc. VBA ignores case."""
+    """An object of the host. As in Calc, methods begin in lower case and properties in upper."""
 
     def __init__(self, link: Link, handle: Any) -> None:
         vars(self).update(_link=link, _handle=handle)
@@ -32,7 +32,7 @@ class Remote:
         self._ask(LET, name, value)
 
     def __call__(self, name: str, *arguments: Any) -> Any:
-        """A property that takes arguments, such as Range."""
+        """Return a property that takes arguments, such as Range."""
         return self._ask(GET, name, *arguments)
 
     def _ask(self, way: int, member: str, *arguments: Any) -> Any:
@@ -40,7 +40,7 @@ class Remote:
 
 
 class Collection(list[Any]):
-    """As xlwings expects of an engine: counted from 1, or by name."""
+    """A list as xlwings expects of an engine: called with a name, or an index from 1."""
 
     active: Any = None
 
@@ -59,7 +59,7 @@ class Collection(list[Any]):
 def forwarded(
     name: str, holder: str = "api", convert: Callable[[Any], Any] = lambda each: each
 ) -> Any:
-    """A property of an engine's object that is just one of the host's."""
+    """Return a property that reads and writes the host's property of this name."""
     return property(
         lambda self: convert(getattr(getattr(self, holder), name)),
         lambda self, value: setattr(getattr(self, holder), name, value),

@@ -21,8 +21,9 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.0001, 0.04
 
 
 class Exchange:
+    """The messages to and from one spreadsheet. parent is its process id, or 0 if unknown."""
+
     def __init__(self, folder: Path, parent: int) -> None:
-        """parent is the spreadsheet's process, or 0 if that is not known."""
         self._folder, self._parent, self._depth = folder, parent, 0
 
     def serve(self) -> Any:
@@ -79,7 +80,7 @@ class Exchange:
         part.replace(self._folder / f"to-host-{self._depth}")
 
     def _waiting(self) -> list[int]:
-        """The depths that have a message, but for those of calls that are now on hold."""
+        """Return the depths that have a whole message, leaving out calls that are on hold."""
         names = (each.removeprefix("to-python-") for each in os.listdir(self._folder))
         depths = (int(each) for each in names if each.isdigit() and int(each) >= self._depth)
         return sorted(filter(self._is_whole, depths))
@@ -93,7 +94,7 @@ class Exchange:
         began = time.monotonic()
         while not (depths := self._waiting()):
             waited = time.monotonic() - began
-            if waited > _IDLE_SECONDS or (waited > 0.5 and self._is_abandoned()):
+            if waited > _IDLE_SECONDS or (waited > 0.5 and self._has_parent_ended()):
                 raise SystemExit
             time.sleep(min(_LONGEST_PAUSE, max(_FIRST_PAUSE, waited / 20)))
         path = self._folder / f"to-python-{depths[0]}"
@@ -101,7 +102,7 @@ class Exchange:
         path.unlink()
         return depths[0], unpacked(data, lambda handle: Remote(self, handle))
 
-    def _is_abandoned(self) -> bool:
+    def _has_parent_ended(self) -> bool:
         try:
             os.kill(self._parent, 0)
         except OSError:
@@ -110,7 +111,7 @@ class Exchange:
 
 
 def main(folder: Path, parent: int) -> None:
-    os.closerange(3, 1_024)  # Calc waits for whoever holds its pipes, and cannot start again
+    os.closerange(3, 1_024)  # Calc cannot restart while we hold pipes that we inherited
     gc.freeze()
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Result files go here too: it is private, is removed, and on a Mac is inside the sandbox.
