@@ -27,7 +27,7 @@ script:name="Module1" script:language="StarBasic">Function Twice(x)
 Twice = 2 * x
 End Function</script:module>"""
 CHART = 40, 300, 600, 700
-K_MEANS_MENU = 470, 8
+CELL_H2, K_MEANS_MENU, UNDER_THE_MENU = (540, 153), (395, 8), (370, 200, 430, 300)
 
 
 def profile(user):
@@ -218,7 +218,7 @@ def test_a_python_that_dies_or_takes_long_leaves_a_way_out(installed):
 
 def explained(calc, sheet, address):
     """What Explain would show, with these cells selected."""
-    book = calc.ask(0, None, "desktop", []).CurrentComponent
+    book = calc_engine.App(calc).books[0].document
     book.CurrentController.select(book.Sheets.getByName(sheet).getCellRangeByName(address))
     script = "vnd.sun.star.script:Standard.KMeansExplain.Explanation"
     found = book.getScriptProvider().getScript(f"{script}?language=Basic&location=application")
@@ -235,12 +235,21 @@ def test_explain_gives_the_notes_of_each_call_in_a_formula(installed):
         "KMEANS_CENTROIDS(A1:D31;3)": good,
         'IFERROR(INDEX(KMEANS_ASSIGN(Data.A1:D31;ROWS(A1:A33)*3);2);"caught")': bad,
         "KMEANS_ASSIGN(A1:D31;90+ROW()+COLUMN())": bad,
+        "KMEANS_ASSIGN(Table;$'It''s k'.A1)": bad,
         'KMEANS_ASSIGN(A1:D31;;"lgo")': notes("KMEANS_ASSIGN", "", "lgo"),
         "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_ASSIGN(A1:D31;99)": f"{good}\n\n{bad}",
         "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_CENTROIDS(A1:D31;3)": good,
         f"KMEANS_ASSIGN(A1:D31;{'+'.join(['1.00*ROWS(A1:A1)'] * 99)})": bad,
     }
-    with window_on(installed, {"Data": TABLE}) as calc:
+
+    def names(book):
+        book.define_name("Table", "=Data!$A$1:$D$31")
+        columns = [{"header": name} for name in TABLE[0]]
+        book.worksheets()[0].add_table("A1:D31", {"name": "People", "columns": columns})
+        book.worksheets()[0].write_formula("K2", "=KMEANS_ASSIGN(People[Age],99)")
+
+    with window_on(installed, {"Data": TABLE, "It's k": [[99]]}, names) as calc:
+        assert "at most" in explained(calc, "Data", "K2")
         for formula, expected in cases.items():
             calc.enter("Data", "G2:H4", f"={formula}")
             assert explained(calc, "Data", "H3") == expected, formula
@@ -252,6 +261,7 @@ def test_explain_gives_the_notes_of_each_call_in_a_formula(installed):
             "=KMEANS_ASIGN(A1:D31;3)": "#NAME? means",
             "=KMEANS_ASSIGN(A1:D31;3;lgo)": "#NAME? means",
             "=IF(A1=1;KMEANS_ASSIGN(A1:D31;3);0)": "No KMEANS function was called",
+            "=SUM(KMEANS_CENTROIDS(A1:D31;3))/0": "The cell's error comes from the rest",
             "=SUM(C2:C9)": "Select a cell of a KMEANS formula",
             "KMEANS_ASSIGN": "Select a cell of a KMEANS formula",
         }.items():
@@ -261,9 +271,10 @@ def test_explain_gives_the_notes_of_each_call_in_a_formula(installed):
 
 def test_explain_is_on_the_menu_and_changes_nothing(installed):
     with window_on(installed, {"Data": TABLE}) as calc:
-        book = calc.ask(0, None, "desktop", []).CurrentComponent
+        book = calc_engine.App(calc).books[0].document
         calc.enter("Data", "G1:G31", "=KMEANS_ASSIGN(A1:D31;3)")
-        calc.enter("Data", "H1:H2", "=KMEANS_CENTROIDS(G1:G31;99)")
+        failures = (f"IFERROR(KMEANS_CENTROIDS(G1:G31;{k});0)" for k in range(80, 99))
+        calc.enter("Data", "H1:H2", "=" + "+".join(failures))
         wait_for_quiet(installed)
         book.setModified(False)
 
@@ -273,15 +284,16 @@ def test_explain_is_on_the_menu_and_changes_nothing(installed):
 
         before = state()
         said = explained(calc, "Data", "G5")
-        assert said.startswith("KMEANS_ASSIGN\n") and "at most" not in said
-        # It is the third entry from the end of the third menu from the end.
-        installed.click(*K_MEANS_MENU)
+        assert said.startswith("KMEANS_ASSIGN\n") and "KMEANS_CENTROIDS" not in said
+        assert len(explained(calc, "Data", "H2")) > 1_024
+        installed.click(*CELL_H2)
         time.sleep(1)
-        installed.screen().save("/tmp/ex_menu.png")
-        installed.xdotool("key", "Up", "Up", "Up", "Return")
-        time.sleep(3)
-        installed.screen().save("/tmp/ex_box.png")
+        closed = installed.screen().crop(UNDER_THE_MENU)
+        installed.click(*K_MEANS_MENU)
+        until(lambda: installed.screen().crop(UNDER_THE_MENU) != closed)
+        installed.xdotool("key", "Up", "Up", "Up", "Return")  # Explain is third from the end
         installed.answer("Return")
+        installed.answer("Escape")  # the second box of a long explanation
         assert state() == before
 
         calc.choose("KMeansHost.StopPython")
@@ -292,6 +304,8 @@ def test_explain_is_on_the_menu_and_changes_nothing(installed):
         finally:
             hidden.rename(installed.python)
         assert state() == before
+        calc.set("Data", "J1", 1)
+        assert len(book.UndoManager.AllUndoActionTitles) == 3
         book.Sheets.getByName("Data").protect("")
         assert explained(calc, "Data", "G5").endswith("Unprotect the sheet, and try again.")
 

@@ -244,6 +244,7 @@ def test_explain_lists_each_call_once_and_then_stops_asking_for_notes(excel, ser
     [
         (SPILLING + '\nRange("K2").Value = 1', FAILING, "#SPILL! means"),
         (SPILLING.replace("SEQUENCE(3,2)", "lgo"), "", "#NAME? means"),
+        (SPILLING.replace("SEQUENCE(3,2)", "1/0"), FAILING, "The cell's error comes from the rest"),
         (SPILLING, "", "No KMEANS function was called"),
     ],
 )

@@ -9,7 +9,6 @@ Private Const OUR_ERROR As Long = 1000
 Private Const FIRST_SPARE_COLUMN As Long = 1023
 ' Of CellContentType, and of CellFlags.
 Private Const EMPTY_CELL As Long = 0, FORMULA_CELL As Long = 3, FORMULAS As Long = 16
-Private Const NAME_ERROR As Long = 525, NAME_ERROR_IN_EXCEL As Long = 2029
 
 ' The cell that holds the formula behind the first selected cell. formula gets its text, if any.
 Public Function SelectedFormula(ByRef formula As String) As Object
@@ -45,21 +44,28 @@ Public Sub RunAgain(ByVal cell As Object)
     ' Whatever happens, the copy is removed and Undo works again.
     On Error Resume Next
     EnterCopy cell, spare
+    ' Reading the copy makes Calc calculate it.
     spare.getError
     kmeansWantsNotes = False
+    ' Calc's Undo has switched itself on again by now, in spite of the lock.
+    book.UndoManager.unlock
+    book.UndoManager.lock
     spare.clearContents FORMULAS
     If spare.NumberFormat <> numberFormat Then spare.NumberFormat = numberFormat
     book.UndoManager.unlock
     book.setModified wasModified
 End Sub
 
+' While the copy runs, every call is taken for one of its own.
 Public Function IsCaller() As Boolean
     IsCaller = True
 End Function
 
-' Excel's number for the error in the cell, if KMeansExplain has advice on it, or else 0.
+' The number of the error in the cell, or 0. #VALUE! and #NAME? get Excel's numbers.
 Public Function ErrorShown(ByVal cell As Object) As Long
-    If cell.getError() = NAME_ERROR Then ErrorShown = NAME_ERROR_IN_EXCEL
+    ErrorShown = cell.getError()
+    If cell.getError() = 519 Then ErrorShown = 2015
+    If cell.getError() = 525 Then ErrorShown = 2029
 End Function
 
 Private Function SpareCell(ByVal cell As Object) As Object

@@ -6,7 +6,7 @@ Option Private Module
 Private Const TITLE As String = "xl-kmeans"
 ' A message box holds about 1,024 characters.
 Private Const PAGE_LENGTH As Long = 900
-Private Const NAME_ERROR As Long = 2029, SPILL_ERROR As Long = 2045
+Private Const VALUE_ERROR As Long = 2015, NAME_ERROR As Long = 2029, SPILL_ERROR As Long = 2045
 
 ' Global, because to Calc each call from a cell is a macro of its own.
 Global kmeansWantsNotes As Boolean
@@ -78,17 +78,20 @@ Private Function WithAdvice(ByVal errorNumber As Long, ByVal notes As String) As
     ElseIf notes = "" Then
         advice = "No KMEANS function was called. The formula takes another branch, as with IF, " & _
             "or fails before it reaches the call."
+    ElseIf errorNumber <> 0 And errorNumber <> VALUE_ERROR Then
+        advice = "The cell's error comes from the rest of the formula. A KMEANS function that fails gives #VALUE!."
     End If
     If advice <> "" Then advice = advice & vbLf & vbLf
     ' Both end with a blank line, and the last is dropped.
     WithAdvice = Left$(advice & notes, Len(advice & notes) - 2)
 End Function
 
-' As much of a long text as fits a message box, cut after a line or else after a word.
+' As much of a long text as fits a message box, cut after a call, a line or a word.
 Private Function FirstPage(ByVal words As String) As String
     Dim page As String, cut As Long
     page = Left$(words, PAGE_LENGTH)
-    cut = InStrRev(page, vbLf)
+    cut = InStrRev(page, vbLf & vbLf) + 1
+    If cut < PAGE_LENGTH / 2 Then cut = InStrRev(page, vbLf)
     If cut < PAGE_LENGTH / 2 Then cut = InStrRev(page, " ")
     If cut < PAGE_LENGTH / 2 Then cut = PAGE_LENGTH
     FirstPage = Left$(page, cut)
