@@ -16,6 +16,7 @@ from tests.support.samples import HEADER, blobs, customer_labels, customers, tic
 from xl_kmeans.excel import udfs
 from xl_kmeans.excel.addin.sources import DEMO
 from xl_kmeans.excel.bridge import calc_engine
+from xl_kmeans.excel.hosted import explanation
 from xl_kmeans.functions import FUNCTIONS
 from xl_kmeans.tables.addresses import Area
 
@@ -26,6 +27,7 @@ script:name="Module1" script:language="StarBasic">Function Twice(x)
 Twice = 2 * x
 End Function</script:module>"""
 CHART = 40, 300, 600, 700
+CELL_H2, K_MEANS_MENU, UNDER_THE_MENU = (540, 153), (395, 8), (370, 200, 430, 300)
 
 
 def profile(user):
@@ -212,6 +214,100 @@ def test_a_python_that_dies_or_takes_long_leaves_a_way_out(installed):
             hidden.rename(installed.python)
         calc.choose("KMeansHost.StopPython")
         until(lambda: result_of(calc, "=KMEANS_ASSIGN(Data.A:D;3)", (1, 1)) == [["Cluster"]], 8)
+
+
+def explained(calc, sheet, address):
+    """What Explain would show, with these cells selected."""
+    book = calc_engine.App(calc).books[0].document
+    book.CurrentController.select(book.Sheets.getByName(sheet).getCellRangeByName(address))
+    script = "vnd.sun.star.script:Standard.KMeansExplain.Explanation"
+    found = book.getScriptProvider().getScript(f"{script}?language=Basic&location=application")
+    return found.invoke([], [], [])[0]
+
+
+def test_explain_gives_the_notes_of_each_call_in_a_formula(installed):
+    def notes(name, *values):
+        return f"{name}\n" + explanation(name, [TABLE, *values], ["A1:D31"])
+
+    good, bad = notes("KMEANS_CENTROIDS", 3), notes("KMEANS_ASSIGN", 99)
+    assert "at most 30" in bad
+    cases = {
+        "KMEANS_CENTROIDS(A1:D31;3)": good,
+        'IFERROR(INDEX(KMEANS_ASSIGN(Data.A1:D31;ROWS(A1:A33)*3);2);"caught")': bad,
+        "KMEANS_ASSIGN(A1:D31;90+ROW()+COLUMN())": bad,
+        "KMEANS_ASSIGN(Table;$'It''s k'.A1)": bad,
+        'KMEANS_ASSIGN(A1:D31;;"lgo")': notes("KMEANS_ASSIGN", "", "lgo"),
+        "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_ASSIGN(A1:D31;99)": f"{good}\n\n{bad}",
+        "KMEANS_CENTROIDS(A1:D31;3)&KMEANS_CENTROIDS(A1:D31;3)": good,
+        f"KMEANS_ASSIGN(A1:D31;{'+'.join(['1.00*ROWS(A1:A1)'] * 99)})": bad,
+    }
+
+    def names(book):
+        book.define_name("Table", "=Data!$A$1:$D$31")
+        columns = [{"header": name} for name in TABLE[0]]
+        book.worksheets()[0].add_table("A1:D31", {"name": "People", "columns": columns})
+        book.worksheets()[0].write_formula("K2", "=KMEANS_ASSIGN(People[Age],99)")
+
+    with window_on(installed, {"Data": TABLE, "It's k": [[99]]}, names) as calc:
+        assert "at most" in explained(calc, "Data", "K2")
+        for formula, expected in cases.items():
+            calc.enter("Data", "G2:H4", f"={formula}")
+            assert explained(calc, "Data", "H3") == expected, formula
+        for name in FUNCTIONS:
+            calc.enter("Data", "G2:H4", f"={name}(A1:D31;99)")
+            assert explained(calc, "Data", "G2:H4") == notes(name, 99)
+        for formula, start in {
+            "=kmeans_assign(A1:D31;99)": bad,
+            "=KMEANS_ASIGN(A1:D31;3)": "#NAME? means",
+            "=KMEANS_ASSIGN(A1:D31;3;lgo)": "#NAME? means",
+            "=IF(A1=1;KMEANS_ASSIGN(A1:D31;3);0)": "No KMEANS function was called",
+            "=SUM(KMEANS_CENTROIDS(A1:D31;3))/0": "The cell's error comes from the rest",
+            "=SUM(C2:C9)": "Select a cell of a KMEANS formula",
+            "KMEANS_ASSIGN": "Select a cell of a KMEANS formula",
+        }.items():
+            calc.set("Data", "K1", formula)
+            assert explained(calc, "Data", "K1").startswith(start), formula
+
+
+def test_explain_is_on_the_menu_and_changes_nothing(installed):
+    with window_on(installed, {"Data": TABLE}) as calc:
+        book = calc_engine.App(calc).books[0].document
+        calc.enter("Data", "G1:G31", "=KMEANS_ASSIGN(A1:D31;3)")
+        failures = (f"IFERROR(KMEANS_CENTROIDS(G1:G31;{k});0)" for k in range(80, 99))
+        calc.enter("Data", "H1:H2", "=" + "+".join(failures))
+        wait_for_quiet(installed)
+        book.setModified(False)
+
+        def state():
+            undo = book.UndoManager
+            return calc.values("Data"), undo.AllUndoActionTitles, undo.isLocked(), book.isModified()
+
+        before = state()
+        said = explained(calc, "Data", "G5")
+        assert said.startswith("KMEANS_ASSIGN\n") and "KMEANS_CENTROIDS" not in said
+        assert len(explained(calc, "Data", "H2")) > 1_024
+        installed.click(*CELL_H2)
+        time.sleep(1)
+        closed = installed.screen().crop(UNDER_THE_MENU)
+        installed.click(*K_MEANS_MENU)
+        until(lambda: installed.screen().crop(UNDER_THE_MENU) != closed)
+        installed.xdotool("key", "Up", "Up", "Up", "Return")  # Explain is third from the end
+        installed.answer("Return")
+        installed.answer("Escape")  # the second box of a long explanation
+        assert state() == before
+
+        calc.choose("KMeansHost.StopPython")
+        until(lambda: not list(installed.home.glob(".local/share/xl-kmeans/exchange/*")))
+        installed.python.rename(hidden := installed.python.with_name("hidden"))
+        try:
+            assert "Python has stopped, or could not start" in explained(calc, "Data", "G5")
+        finally:
+            hidden.rename(installed.python)
+        assert state() == before
+        calc.set("Data", "J1", 1)
+        assert len(book.UndoManager.AllUndoActionTitles) == 3
+        book.Sheets.getByName("Data").protect("")
+        assert explained(calc, "Data", "G5").endswith("Unprotect the sheet, and try again.")
 
 
 def test_the_self_test(installed):

@@ -14,15 +14,16 @@ from typing import Any
 from xl_kmeans.errors import InputError
 from xl_kmeans.excel.bridge.remote import HostError, Remote
 from xl_kmeans.excel.bridge.wire import END, Cells, packed, unpacked
-from xl_kmeans.excel.hosted import evaluate
+from xl_kmeans.excel.hosted import evaluate, explanation
 
 _IDLE_SECONDS = 1_800
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.0001, 0.04
 
 
 class Exchange:
+    """The messages to and from one spreadsheet. parent is its process id, or 0 if unknown."""
+
     def __init__(self, folder: Path, parent: int) -> None:
-        """parent is the spreadsheet's process, or 0 if that is not known."""
         self._folder, self._parent, self._depth = folder, parent, 0
 
     def serve(self) -> Any:
@@ -50,24 +51,28 @@ class Exchange:
         return self.serve()
 
     def _answer(self, kind: str, name: str, *given: Any) -> Any:
-        if kind.endswith("formula"):
-            *values, addresses = given[0]
-            places = addresses.split(";")
-            if kind == "calc formula":
-                from xl_kmeans.excel.bridge.calc_cells import as_arguments
+        if kind.endswith("button"):
+            return self._press(kind, name, *given)
+        *values, addresses = given[0]
+        places = addresses.split(";")
+        if kind.startswith("calc"):
+            from xl_kmeans.excel.bridge.calc_cells import as_arguments
 
-                values, places = as_arguments(name, values)
-            rows = evaluate(name, values, places)
-            return rows[0][0] if len(rows) == len(rows[0]) == 1 else Cells(rows)
+            values, places = as_arguments(name, values)
+        if kind.endswith("notes"):
+            return explanation(name, values, places)
+        rows = evaluate(name, values, places)
+        return rows[0][0] if len(rows) == len(rows[0]) == 1 else Cells(rows)
+
+    def _press(self, kind: str, action: str, answer: str, document: Any) -> str:
         # xlwings is slow to load, and only the buttons need it.
         import xlwings as xw
 
         from xl_kmeans.excel.bridge import calc_engine, excel_engine
         from xl_kmeans.excel.buttons import reply_to
 
-        answer, document = given
         app = (calc_engine if kind == "calc button" else excel_engine).App(self, document)
-        return reply_to(lambda: xw.App(impl=app).books.active, name, answer)
+        return reply_to(lambda: xw.App(impl=app).books.active, action, answer)
 
     def _send(self, message: bytes) -> None:
         part = self._folder / "part"
@@ -75,7 +80,7 @@ class Exchange:
         part.replace(self._folder / f"to-host-{self._depth}")
 
     def _waiting(self) -> list[int]:
-        """The depths that have a message, but for those of calls that are now on hold."""
+        """Return the depths that have a whole message, leaving out calls that are on hold."""
         names = (each.removeprefix("to-python-") for each in os.listdir(self._folder))
         depths = (int(each) for each in names if each.isdigit() and int(each) >= self._depth)
         return sorted(filter(self._is_whole, depths))
@@ -89,7 +94,7 @@ class Exchange:
         began = time.monotonic()
         while not (depths := self._waiting()):
             waited = time.monotonic() - began
-            if waited > _IDLE_SECONDS or (waited > 0.5 and self._is_abandoned()):
+            if waited > _IDLE_SECONDS or (waited > 0.5 and self._has_parent_ended()):
                 raise SystemExit
             time.sleep(min(_LONGEST_PAUSE, max(_FIRST_PAUSE, waited / 20)))
         path = self._folder / f"to-python-{depths[0]}"
@@ -97,7 +102,7 @@ class Exchange:
         path.unlink()
         return depths[0], unpacked(data, lambda handle: Remote(self, handle))
 
-    def _is_abandoned(self) -> bool:
+    def _has_parent_ended(self) -> bool:
         try:
             os.kill(self._parent, 0)
         except OSError:
@@ -106,7 +111,7 @@ class Exchange:
 
 
 def main(folder: Path, parent: int) -> None:
-    os.closerange(3, 1_024)  # Calc waits for whoever holds its pipes, and cannot start again
+    os.closerange(3, 1_024)  # Calc cannot restart while we hold pipes that we inherited
     gc.freeze()
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Result files go here too: it is private, is removed, and on a Mac is inside the sandbox.
