@@ -17,7 +17,9 @@ Loan number, LoanNo, Loan_ID, Pincode, PIN code, Postal Code, zipcode, ZIP5, dis
 Acct#, AcctNo, EmpNo, CustNum, custid, STOREKEY, ProductKey, Ship to ID, Bill to zip,
 Point of sale ID, Tracking number, NHS Number, Passport No, Widget no, ID number, Id_Client,
 cod_cliente, Code client, Sales order no, Price ID, Rate code, Kundennr, Artikelnummer, PO, PO #,
-Badge, Sort code, Routing number, ID (internal), Customer ID 2, FIPS, Serial, Ref., Case Nbr"""
+Badge, Sort code, Routing number, ID (internal), Customer ID 2, FIPS, Serial, Ref., Case Nbr,
+Unique ID, Unique Key, Total Rewards ID, Created by ID, Zip Code of residence, Cost Centre, custref,
+Nº cliente, Número de factura, Codice cliente, fk_customer"""
 TELEPHONES = """Phone, Phone1, Phone (home), Home phone, Telephone 2, Tel., Mobile, mobile_no, Cell,
 Fax, Contact Number, cellphone, WhatsApp, Kontakt"""
 MEASURES = """Units per SKU, Zip median income, Count of Order ID, Distinct customer ID, SKU count,
@@ -73,6 +75,22 @@ def test_large_amounts_are_not_taken_for_long_codes():
     assert role("Revenue", amounts) is role("Umsatz", amounts // 1_000 * 1_000) is Role.MEASURE
 
 
+@pytest.mark.parametrize("header", ["Votes No", "Mobile users", "Phone subscribers", "Figure"])
+def test_amounts_of_six_digits_are_measures(header):
+    random = np.random.default_rng(5)
+    for rows in random.integers(8, 2_000, 100):
+        assert role(header, random.normal(250_000, 30_000, rows).round()) is Role.MEASURE
+
+
+def test_numbers_that_are_close_and_never_repeat_were_handed_out():
+    random = np.random.default_rng(6)
+    issued = 40_100 + np.cumsum(random.integers(1, 9, 80))
+    assert role("Docket", random.permutation(issued)) is Role.CODE
+    # This is the worst case: a band so narrow that the values only just fail to repeat.
+    narrow = [random.integers(40_100, 40_100 + 5 * n, n) for n in random.integers(20, 200, 500)]
+    assert sum(role("Pressure", values) is not Role.MEASURE for values in narrow) <= 1
+
+
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "codes"),
@@ -107,6 +125,12 @@ def test_durations_are_measures(header, cell):
         fit = xk.kmeans(data, 3)
         assert (24 * fit.centres[:, 0]).tolist() == pytest.approx([1.5, 9.5, 20.5])
         assert fit.profile.sentences[0].startswith(f"{header} is 1:30:00, against 10:30:00")
+
+
+def test_a_header_can_say_that_times_are_minutes_and_seconds():
+    for header, seconds in (("Song (mm:ss)", 225), ("Call (hh:mm:ss)", 13_500)):
+        table = as_table({header: ["3:45", "1:00:00"]})
+        assert (86_400 * table.numbers[:, 0]).tolist() == pytest.approx([seconds, 3_600])
 
 
 def test_hours_past_a_day_are_durations_and_times_of_day_are_not(tmp_path):

@@ -46,12 +46,19 @@ TABLES = {
         of("Grand Total", statistic=np.mean),
     ],
     "stale": [*ROWS, of("TOTAL SALES", ROWS[:-1])],
+    "of filtered rows": [*ROWS, of("Total", ROWS[:5])],
     "rounded": [of("All regions", times=1.001), *ROWS],
     "rounded, with a name": [of("United Kingdom", times=1.0005), *ROWS],
     "points possible": [["Points Possible", 1000, 1000], *ROWS],
     "statistics": [*ROWS, MEAN, of("SD", statistic=np.std), ["N", 12, 12]],
     "statistics on top": [of("Min", statistic=np.min), of("Max", statistic=np.max), MEAN, *ROWS],
     "total and mean on top": [of("Total"), MEAN, *ROWS],
+    "highest of each group": [
+        *(*ROWS[:5], of("North Max", ROWS[:5], np.max)),
+        *(*ROWS[5:], of("South Max", ROWS[5:], np.max)),
+        of("Grand Max", statistic=np.max),
+    ],
+    "class average": [*ROWS, ["Class average", 500, 500]],
     "mean with no label": [*ROWS, [None, *MEAN[1:]]],
 }
 
@@ -162,6 +169,40 @@ def test_an_array_and_a_frame_of_bare_numbers_lose_their_sum():
     numbers = np.vstack([NUMBERS, NUMBERS.sum(axis=0)])
     for data in (numbers, pd.DataFrame(numbers), numbers.tolist()):
         assert xk.kmeans(data, 3).labels.tolist() == [*xk.kmeans(NUMBERS, 3).labels, 0]
+
+
+def test_an_array_loses_its_subtotals_with_its_sum():
+    north, south = NUMBERS[:5], NUMBERS[5:]
+    numbers = np.vstack([north, north.sum(0), south, south.sum(0), NUMBERS.sum(0)])
+    assert np.flatnonzero(xk.kmeans(numbers, 3).labels == 0).tolist() == [5, 13, 14]
+
+
+def test_a_near_copy_is_no_subtotal_of_the_row_before():
+    twice = [[1001 + at, *ROWS[at // 2]] for at in range(24)]
+    assert kept(twice, ["Order ID", *HEADER]) == (24, [])
+    weights = (1000 + NUMBERS / 2000).round(2).tolist()
+    assert kept([[row[0], *each] for row, each in zip(ROWS, weights, strict=True)]) == (12, [])
+
+
+@pytest.mark.parametrize("place", [0, 1, 12])
+@pytest.mark.parametrize("name", ["Total Wine", "Colgate Total"])
+def test_a_market_leader_is_no_total(name, place):
+    count, [_] = kept([*ROWS[:place], [name, 4_100, 3_300], *ROWS[place:]])
+    assert count == 13
+
+
+def test_the_lines_that_balance_a_journal_stay_and_are_named():
+    lines = [row[:2] for row in grouped(ROWS, [["Bank", "Cash", "Card", "Loan"]])]
+    count, [note] = kept(lines, ["Account", "Amount"])
+    assert (count, note[:14]) == (16, "Kept row 5, 9,")
+
+
+@pytest.mark.parametrize("statistic", [np.sum, np.mean])
+def test_a_pivot_may_repeat_a_row_and_have_a_group_of_one(statistic):
+    north, east, south = [*ROWS[:4], ["Twin", *ROWS[3][1:]]], ROWS[4:5], ROWS[5:]
+    rows = [row for part in (north, east, south) for row in (of("Area", part, statistic), *part)]
+    fit = xk.kmeans([HEADER, *rows, of("Grand Total", north + east + south, statistic)], 2)
+    assert np.flatnonzero(fit.labels == 0).tolist() == [0, 6, 8, 16]
 
 
 def test_totals_keep_makes_every_row_data(tmp_path):

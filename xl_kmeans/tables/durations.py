@@ -12,8 +12,10 @@ _HOURS_AND_MINUTES = re.compile(r"\s*([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:
 _DURATION_HEADER = re.compile(
     r"\b(?:durations?|elapsed|length|hours|hrs|minutes|mins|seconds|secs|pace|laps?|aht|overtime"
     r"|(?:run|up|down)time|time (?:spent|taken|worked|on|to)|(?:talk|handle|handling|hold|wait"
-    r"|waiting|response|resolution|lead|cycle|travel|watch|idle|run|total|average|avg) time)\b"
+    r"|waiting|response|resolution|lead|cycle|travel|watch|idle|run|total|average|avg|chip|gun"
+    r"|race|split) time|mm ss)\b"
 )
+_MINUTES_AND_SECONDS = re.compile(r"(?<![:\w])m(?:m|in)?:s", re.I)
 # Hours that run past 24, or minutes with no hours before them.
 _DURATION_FORMAT = re.compile(r"\[[hms]+\]|^m+:s", re.I)
 
@@ -35,6 +37,8 @@ def read_durations(cells: Cells, kinds: Codes, numbers: Floats, name: str, code:
     is_said = is_duration_format(code) or _DURATION_HEADER.search(" ".join(words_in(name)))
     if np.isnan(days).any() or not (is_shown or is_said):
         return False
+    if _MINUTES_AND_SECONDS.search(name):
+        days[[isinstance(cell, str) and cell.count(":") == 1 for cell in cells[rows]]] /= 60
     kinds[rows], numbers[rows] = Kind.NUMBER, days
     return True
 

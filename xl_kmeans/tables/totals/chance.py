@@ -1,6 +1,7 @@
 """Whether a row's numbers agree with a statistic of other rows, and whether that is chance."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -20,8 +21,10 @@ def is_sum(values: Floats, sums: Floats) -> Mask:
     return np.asarray(np.abs(values - sums) <= _ROUNDING_OF_SUMS * np.abs(values))
 
 
-def is_rounding_of(values: Floats, exact: Floats) -> Mask:
-    """Tell which values are the exact ones, to the decimals that they show."""
+def agree(values: Floats, exact: Floats, statistic: Any) -> Mask:
+    """Tell which values are the exact ones: a sum nearly, any other to the decimals shown."""
+    if statistic is np.nansum:
+        return is_sum(values, exact)
     slack = 1e-9 * np.abs(values)
     for decimals in range(_MOST_DECIMALS, -1, -1):
         slack = np.where(values.round(decimals) == values, 0.501 * 10.0**-decimals, slack)
@@ -31,7 +34,8 @@ def is_rounding_of(values: Floats, exact: Floats) -> Mask:
 def chance(row: Floats, expected: Floats, agrees: Mask, others: Floats) -> float:
     """Estimate how likely a row like the others is to agree as well in as many measures."""
     others = _sample(others)
-    if ((others == row) | (np.isnan(others) & np.isnan(row))).all(axis=1).any():
+    # A copy of another row is the sum of that one, and so is a near copy.
+    if (is_sum(row, others) | np.isnan(row)).all(axis=1).any():
         return 1.0
     measures = telling_measures(row, agrees, others)
     if not len(measures):
