@@ -18,6 +18,7 @@ def announce(stage: str, fraction: float | None = None) -> None:
 
 @contextmanager
 def watched_by(listener: Listener) -> Iterator[None]:
+    """Send each announcement within the block to a listener."""
     token = _listener.set(listener)
     try:
         yield
@@ -26,5 +27,5 @@ def watched_by(listener: Listener) -> Iterator[None]:
 
 
 def silenced() -> AbstractContextManager[None]:
-    """For the inner steps of work that announces its own progress."""
+    """Hide the announcements of inner steps, for work that announces its own progress."""
     return watched_by(lambda _stage, _fraction: None)

@@ -28,7 +28,7 @@ _allowed: ContextVar[int | None] = ContextVar("threads allowed", default=None)
 def thread_limit() -> int:
     """Return a thread for each usable core, or fewer if NUMBA_NUM_THREADS asks for fewer.
 
-    A task that is itself shared has its part of them.
+    Within a shared task, return that task's share of the threads.
     """
     if allowed := _allowed.get():
         return allowed
@@ -89,31 +89,32 @@ def offer(task: Callable[..., Any], *arguments: Any) -> Future[Any]:
 
 
 def share(task: Callable[..., Any], pieces: int, work: float, *arguments: Any) -> list[Any]:
-    """Call task(first, stop, *arguments) on consecutive runs of range(pieces), one a thread."""
+    """Call task(first, stop, *arguments) on one slice of range(pieces) for each thread."""
     threads = int(min(pieces, work / _WORK_PER_THREAD))
     if threads <= 1 or (threads := min(threads, thread_limit())) <= 1:
         return [task(0, pieces, *arguments)]
     own, *shared = pairwise(pieces * thread // threads for thread in range(threads + 1))
     each = thread_limit() // threads
 
-    def within_its_part(run: tuple[int, int]) -> Any:
+    def run_with_limit(run: tuple[int, int]) -> Any:
         token = _allowed.set(each)
         try:
             return task(*run, *arguments)
         finally:
             _allowed.reset(token)
 
-    offers = [offer(within_its_part, run) for run in shared]
-    results = [within_its_part(own)]
+    offers = [offer(run_with_limit, run) for run in shared]
+    results = [run_with_limit(own)]
     for run, offered in zip(shared, offers, strict=True):
         # Taking back what no thread has started means that a busy pool can never block us.
-        results.append(within_its_part(run) if offered.cancel() else offered.result())
+        results.append(run_with_limit(run) if offered.cancel() else offered.result())
     return results
 
 
 def shared_map(
     task: Callable[[Item], Result], items: Iterable[Item], work: float = inf
 ) -> list[Result]:
+    """Return task(item) for each item, in order, using several threads if the work is enough."""
     listed = list(items)
     runs = share(lambda first, stop: list(map(task, listed[first:stop])), len(listed), work)
     return [result for run in runs for result in run]

@@ -24,7 +24,7 @@ def test_the_online_rule_matches_minisom():
     peer = peer_with(units, (3, 4), sigma=1.5, learning_rate=0.4)
     peer.train(values, 200)
     fading = 1 / (1 + np.arange(200) / 100)
-    found = som.taught(values, units, (3, 4), 0.4 * fading, 1.5 * fading)
+    found = som.trained(values, units, (3, 4), 0.4 * fading, 1.5 * fading)
     assert found == pytest.approx(peer.get_weights().reshape(12, 3))
 
 

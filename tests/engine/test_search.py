@@ -122,7 +122,7 @@ def test_finds_every_true_cluster(name):
 def test_the_search_is_cut_short_only_where_it_could_find_nothing(values, k, is_clear, monkeypatch):
     fit = xk.kmeans(values, k, scale="none")
     assert is_clear_cut(fit.space.points, fit._solution.answer) == is_clear
-    monkeypatch.setattr("xl_kmeans.engine.search.solution.clear_ending", lambda *_: [])
+    monkeypatch.setattr("xl_kmeans.engine.search.solution.clear_cut_outcome", lambda *_: [])
     assert (xk.kmeans(values, k, scale="none").labels == fit.labels).all()
 
 

@@ -15,7 +15,7 @@ from tests.support.desktop import until
 from tests.support.samples import blobs
 from tests.support.shared import labelled_set, needs_shared
 from xl_kmeans import threads
-from xl_kmeans.engine.machine import crew
+from xl_kmeans.engine.machine import workers
 
 
 def answer(values, k, **settings):
@@ -131,11 +131,11 @@ def test_a_containers_quota_limits_the_threads(computer, own_groups, files, expe
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_thread_sleeps_while_another_is_held_up():
-    board = np.zeros((crew._FIRST_CHUNK + 1, 8), np.int64)
-    wait = numba.njit(nogil=True)(lambda board: crew.await_chunks(board, 0))
-    wait(board)
-    board[crew._UNFINISHED, 0] = 1
-    waiter = threading.Thread(target=wait, args=(board,))
+    counters = np.zeros((workers._FIRST_CHUNK + 1, 8), np.int64)
+    wait = numba.njit(nogil=True)(lambda counters: workers.await_chunks(counters, 0))
+    wait(counters)
+    counters[workers._UNFINISHED, 0] = 1
+    waiter = threading.Thread(target=wait, args=(counters,))
     waiter.start()
 
     def sleeps():
@@ -145,5 +145,5 @@ def test_a_thread_sleeps_while_another_is_held_up():
     try:
         until(lambda: sleeps() > 100, seconds=20)
     finally:
-        board[crew._UNFINISHED, 0] = 0
+        counters[workers._UNFINISHED, 0] = 0
         waiter.join()

@@ -10,7 +10,7 @@ from xl_kmeans.analysis.assignment import Assignment, Integers
 from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.machine.compiled import Floats, Indices
-from xl_kmeans.engine.search.frames import story
+from xl_kmeans.engine.search.frames import frames_of
 from xl_kmeans.engine.search.solution import Solution
 
 
@@ -41,7 +41,7 @@ class Steps(Sequence[Step]):
     ) -> None:
         self.space, self.has_free_centres = space, has_free_centres
         self.numbers = numbers
-        self.frames = story(space.points, solution)
+        self.frames = frames_of(space.points, solution)
         self._answer = solution.answer
         self._start = solution.textbook.start
 

@@ -1,7 +1,7 @@
 """One order for any arrangement of the same rows, so that sorting a table changes nothing.
 
-Each row gets a 64-bit key. Its ticket is that key with the row's number in place of the last bits,
-because sorting numbers takes a quarter of the time of sorting positions by them.
+Each row gets a 64-bit key. Its packed key has the row's number in place of the last bits, so that
+a plain sort orders the rows. That takes a quarter of the time of an argsort.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from xl_kmeans.threads import share, shared_map, thread_limit
 Keys = NDArray[np.uint64]
 Marks = NDArray[np.uint8]
 
-# How a row stands to the one before it.
+# How a row compares with the one before it in sorted order.
 _REPEATED, _NEW, _MISPLACED = range(3)
 _SIGN = np.uint64(1 << 63)
 _ROWS_AHEAD = 16
@@ -38,7 +38,7 @@ class _Rows(NamedTuple):
     weights: Floats
     """Empty if every row counts once."""
     keys: Keys
-    tickets: Keys
+    packed: Keys
     row_bits: np.uint64
 
 
@@ -52,8 +52,8 @@ def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
         np.empty(count, np.uint64),
         np.uint64(2 ** count.bit_length() - 1),
     )
-    share(_issue_tickets, count, work, rows)
-    _sort(rows.tickets)
+    share(_make_keys, count, work, rows)
+    _sort(rows.packed)
     marks = np.empty(count, np.uint8)
     while any(share(_mark, count, 8 * count, rows, marks)):
         _break_ties(rows, np.flatnonzero(marks == _MISPLACED))
@@ -69,17 +69,17 @@ def distinct_rows(values: Floats, weights: Floats | None) -> Distinct:
     return merged
 
 
-def _sort(tickets: Keys) -> None:
-    if len(tickets) < _FEWEST_SPLIT or thread_limit() == 1:
-        tickets.sort()
+def _sort(packed: Keys) -> None:
+    if len(packed) < _FEWEST_SPLIT or thread_limit() == 1:
+        packed.sort()
         return
-    tickets.partition(middle := len(tickets) // 2)
-    shared_map(np.ndarray.sort, (tickets[:middle], tickets[middle:]))
+    packed.partition(middle := len(packed) // 2)
+    shared_map(np.ndarray.sort, (packed[:middle], packed[middle:]))
 
 
 @kernel
-def _issue_tickets(first: int, stop: int, rows: _Rows) -> None:
-    values, _, keys, tickets, row_bits = rows
+def _make_keys(first: int, stop: int, rows: _Rows) -> None:
+    values, _, keys, packed, row_bits = rows
     for row in range(unsigned(first), unsigned(stop)):
         key = np.uint64(1)
         for column in range(values.shape[1]):
@@ -89,18 +89,21 @@ def _issue_tickets(first: int, stop: int, rows: _Rows) -> None:
                 key = ~bits if bits & _SIGN else bits | _SIGN  # these sort as the numbers do
             else:
                 key = scramble(key + scramble(bits + np.uint64(column)))
-        keys[row], tickets[row] = key, key & ~row_bits | np.uint64(row)
+        keys[row], packed[row] = key, key & ~row_bits | np.uint64(row)
 
 
 @kernel
 def _mark(first: int, stop: int, rows: _Rows, marks: Marks) -> bool:
-    """Is any row misplaced? Copies go by weight, so that they add up in one order."""
-    values, weights, keys, tickets, row_bits = rows
+    """Mark each row as repeated, new or misplaced, and return whether any is misplaced.
+
+    Copies of a row must be in order of weight, so that their weights always add up alike.
+    """
+    values, weights, keys, packed, row_bits = rows
     is_misplaced = False
     for at in range(first, stop):
         mark = _NEW
-        if at and tickets[at] ^ tickets[at - 1] <= row_bits:
-            row, before = tickets[at] & row_bits, tickets[at - 1] & row_bits
+        if at and packed[at] ^ packed[at - 1] <= row_bits:
+            row, before = packed[at] & row_bits, packed[at - 1] & row_bits
             if keys[row] < keys[before]:
                 mark = _MISPLACED
             elif keys[row] == keys[before]:
@@ -116,32 +119,32 @@ def _mark(first: int, stop: int, rows: _Rows, marks: Marks) -> bool:
 
 
 def _break_ties(rows: _Rows, misplaced: NDArray[np.intp]) -> None:
-    """Sort these tickets, and all that begin like them, by their whole keys."""
-    tickets, row_bits = rows.tickets, rows.row_bits
-    beginnings = np.unique(tickets[misplaced] & ~row_bits)
-    stops = np.searchsorted(tickets, beginnings | row_bits, "right")
-    lengths = stops - np.searchsorted(tickets, beginnings)
+    """Sort the misplaced rows, and all with the same leading bits, by whole key and weight."""
+    packed, row_bits = rows.packed, rows.row_bits
+    beginnings = np.unique(packed[misplaced] & ~row_bits)
+    stops = np.searchsorted(packed, beginnings | row_bits, "right")
+    lengths = stops - np.searchsorted(packed, beginnings)
     tied = np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
-    numbers = tickets[tied] & row_bits
-    by = [each[numbers] for each in (rows.weights, rows.keys) if len(each)]
-    tickets[tied] = tickets[tied[np.lexsort(by)]]
+    numbers = packed[tied] & row_bits
+    by = [rows.weights[numbers], rows.keys[numbers]] if len(rows.weights) else [rows.keys[numbers]]
+    packed[tied] = packed[tied[np.lexsort(by)]]
 
 
 @kernel
 def _merge(first: int, stop: int, count: int, rows: _Rows, marks: Marks, merged: Distinct) -> None:
-    """Takes each new row from first to stop, with all its copies. count came before them."""
-    values, weights, _, tickets, row_bits = rows
+    """Merge each new row from first to stop with its copies, after count earlier distinct rows."""
+    values, weights, _, packed, row_bits = rows
     columns = values.shape[1]
     while first < stop and marks[first] == _REPEATED:
         first += 1
     while first < stop < len(marks) and marks[stop] == _REPEATED:
         stop += 1
     for at in range(first, stop):
-        upcoming = signed(tickets[min(at + _ROWS_AHEAD, stop - 1)] & row_bits)
+        upcoming = signed(packed[min(at + _ROWS_AHEAD, stop - 1)] & row_bits)
         prefetch(values, upcoming * columns)
         prefetch(values, upcoming * columns + columns - 1)
         prefetch(merged.place, upcoming)
-        row = tickets[at] & row_bits
+        row = packed[at] & row_bits
         if marks[at] == _NEW:
             for column in range(columns):
                 merged.values[unsigned(count), column] = values[row, column] + 0.0

@@ -13,12 +13,12 @@ MASS, COUNT = -2, -1
 
 
 def new_tallies(points: Points, k: int) -> Floats:
-    """(chunks, k, columns + 2) zeros."""
+    """Return empty tallies, of shape (chunks, k, columns + 2)."""
     return np.zeros((chunk_count(points.values, k), k, points.values.shape[1] + 2))
 
 
 @inlined
-def count_in(tally: Floats, anchor: Floats, row: Floats, weight: float, sign: float) -> None:
+def add_to_tally(tally: Floats, anchor: Floats, row: Floats, weight: float, sign: float) -> None:
     """Add a row to one cluster's tally, or with a sign of -1 take it out."""
     for column in range(len(anchor)):
         tally[column] += sign * weight * (row[column] - anchor[column])
@@ -39,7 +39,7 @@ def _tally_chunks(
     for chunk in range(first, stop):
         for row in range(*chunk_rows(chunk, len(tallies), len(values))):
             label = labels[row]
-            count_in(tallies[chunk, label], anchors[label], values[row], weights[row], 1.0)
+            add_to_tally(tallies[chunk, label], anchors[label], values[row], weights[row], 1.0)
 
 
 def tally_clusters(points: Points, labels: Indices, anchors: Floats) -> Floats:
@@ -50,7 +50,7 @@ def tally_clusters(points: Points, labels: Indices, anchors: Floats) -> Floats:
 
 
 def means(points: Points, labels: Indices, anchors: Floats) -> Floats:
-    """Weighted means of clusters that lie near the anchors. An empty one keeps its anchor."""
+    """Return the clusters' weighted means, measured from anchors. An empty one keeps its anchor."""
     return tallied_means(tally_clusters(points, labels, anchors), anchors)
 
 
@@ -84,7 +84,7 @@ def _median_columns(
 
 
 def medians(points: Points, labels: Indices, k: int) -> Floats:
-    """Weighted medians; halfway between two values where they split a cluster evenly."""
+    """Return the weighted medians, halfway between two values that split a cluster evenly."""
     values, weights = points.values, points.weights
     centres = np.empty((k, values.shape[1]))
     mass = np.bincount(labels, weights, k)
@@ -95,7 +95,7 @@ def medians(points: Points, labels: Indices, k: int) -> Floats:
 
 @kernel
 def directions(vectors: Floats, fallback: Floats) -> Floats:
-    """The vectors at length 1. Opposite rows can cancel out, which leaves the fallback."""
+    """Return the vectors at length 1, or the fallback where opposite rows have cancelled out."""
     found = np.empty(vectors.shape)
     for row in range(len(vectors)):
         length = 0.0
@@ -110,7 +110,7 @@ def directions(vectors: Floats, fallback: Floats) -> Floats:
 
 @kernel
 def first_members(labels: Indices, k: int) -> Indices:
-    """The first row of each cluster; row 0 for an empty one."""
+    """Return the first row of each cluster, or row 0 for an empty one."""
     members, is_found, found = np.zeros(k, np.uint32), np.zeros(k, np.uint32), 0
     for row in range(len(labels)):
         if not is_found[labels[row]]:
@@ -122,7 +122,7 @@ def first_members(labels: Indices, k: int) -> Indices:
 
 
 def centres_of(points: Points, labels: Indices, anchors: Floats) -> Floats:
-    """The centres that suit the metric, for clusters that lie near the anchors."""
+    """Return the centres that suit the metric, for clusters that lie near the anchors."""
     if points.manhattan:
         return medians(points, labels, len(anchors))
     centres = means(points, labels, anchors)

@@ -10,7 +10,7 @@ from xl_kmeans.threads import share
 
 
 def extents(values: Floats) -> tuple[Floats, Floats]:
-    """The lowest and the highest value of each column."""
+    """Return the lowest and the highest value of each column."""
     lows, highs = zip(*share(_extents, len(values), 4 * values.size, values), strict=True)
     return np.minimum.reduce(lows), np.maximum.reduce(highs)
 
@@ -26,7 +26,7 @@ def _extents(first: int, stop: int, values: Floats) -> tuple[Floats, Floats]:
 
 
 def moments(values: Floats, weights: Floats, origin: Floats, unit: Floats) -> Floats:
-    """(2, columns): the weighted sums of (value - origin) / unit, and of its square."""
+    """Return the weighted sums of (value - origin) / unit and of its square, as (2, columns)."""
     sums = np.empty((chunk_count(values), 2, len(origin)))
     share(_moments, len(sums), 4 * values.size, values, weights, origin, unit, sums)
     return np.asarray(sums.sum(axis=0))
@@ -70,7 +70,7 @@ def _rescale(
 
 
 def to_directions(values: Floats) -> tuple[Floats, Floats]:
-    """The rows at length 1, and their lengths. A row of zeros gives NaN, and a length of 0."""
+    """Return the rows at length 1, and their lengths. A row of zeros gives NaN and 0."""
     directions, lengths = np.empty(values.shape), np.empty(len(values))
     arguments = np.ascontiguousarray(values), directions, lengths
     share(_to_directions, len(values), 8 * values.size, *arguments)

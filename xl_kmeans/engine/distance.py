@@ -20,7 +20,7 @@ from xl_kmeans.engine.machine.lanes import (
     multiply_add,
     smaller,
     store,
-    store_turned,
+    store_transposed,
     total,
 )
 from xl_kmeans.engine.points import Points
@@ -59,7 +59,7 @@ def gather(values: NDArray[Any], rows: Indices, tile: NDArray[Any]) -> None:
         )
         if columns >= 4:
             for column in range(0, columns, 4):
-                store_turned(tile, lane, four, min(column, columns - 4))
+                store_transposed(tile, lane, four, min(column, columns - 4))
             continue
         for column in range(columns):
             for step in range(4):
@@ -81,7 +81,7 @@ def tile_costs(tile: Floats, centre: Floats, manhattan: bool) -> Lanes:
 
 @inlined
 def _paired_costs(tile: Floats, one: Floats, other: Floats, manhattan: bool) -> tuple[Lanes, Lanes]:
-    """Two centres share each load from the tile, which is what limits a wide table."""
+    """Return a tile's costs to two centres. They share each load, which limits a wide table."""
     to_one = to_other = filled(0.0)
     for column in range(len(one)):
         values = load(tile, column * LANES)
@@ -140,7 +140,7 @@ def _label_tiles(
 
 
 def nearest(points: Points, centres: Floats) -> Indices:
-    """Each row's nearest centre, counted from 0."""
+    """Return each row's nearest centre, counted from 0."""
     tiles = points.tiles
     labels = np.empty(len(tiles) * LANES)
     work = tiles.size * len(centres)
@@ -152,7 +152,7 @@ def nearest(points: Points, centres: Floats) -> Indices:
 def _rival_tiles(
     first: int, stop: int, tiles: Floats, centres: Floats, manhattan: bool, labels: Floats
 ) -> None:
-    """Each label is replaced by that of the nearest other centre."""
+    """Replace each label with that of the nearest other centre."""
     for tile in range(first, stop):
         own, ranking = load(labels, tile * LANES), (filled(0.0), filled(np.inf), filled(np.inf))
         for centre in range(len(centres)):
@@ -162,7 +162,7 @@ def _rival_tiles(
 
 
 def next_nearest(points: Points, labels: Indices, centres: Floats) -> Indices:
-    """Each row's nearest centre other than its own, of two or more."""
+    """Return each row's nearest centre other than its own. There must be at least two."""
     tiles, found = points.tiles, np.append(labels, np.zeros(-len(points) % LANES))
     work = tiles.size * len(centres)
     share(_rival_tiles, len(tiles), work, tiles, centres, points.manhattan, found)
@@ -184,7 +184,7 @@ def _cost_rows(
 
 
 def own_costs(points: Points, labels: Indices, centres: Floats) -> Floats:
-    """Each row's cost to the centre of its own cluster."""
+    """Return each row's cost to the centre of its own cluster."""
     values, costs = points.values, np.empty(len(points))
     arguments = values, labels, np.ascontiguousarray(centres), points.manhattan, costs
     share(_cost_rows, len(values), 4 * (values.size + len(values)), *arguments)
@@ -192,6 +192,6 @@ def own_costs(points: Points, labels: Indices, centres: Floats) -> Floats:
 
 
 def all_costs(points: Points, centres: Floats) -> Floats:
-    """(rows, centres)"""
+    """Return the cost from every row to every centre, as (rows, centres)."""
     each = (np.full(len(points), centre, np.uint32) for centre in range(len(centres)))
     return np.column_stack([own_costs(points, labels, centres) for labels in each])

@@ -27,13 +27,12 @@ from xl_kmeans.threads import share
 # In a tally, the last column is the cluster's part of the objective.
 _OBJECTIVE = -1
 _TINY = 1e-290
-# The centres only approach their places, so they count as settled at this share of a row's
-# distance.
+# Centres never quite stop, so a move below this share of a typical distance counts as none.
 _SETTLED = 1e-6
 
 
 def c_means(points: Points, start: Floats, m: float, max_iter: int, tol: float) -> Run:
-    """The run's total is the objective: squared distances, weighted by memberships to the m."""
+    """Run fuzzy c-means. Its total is the sum of squared distances times membership ** m."""
     centres, converged = np.array(start, np.float64, order="C"), False
     path: list[tuple[Floats, Floats]] = []
     while not converged and len(path) < max_iter:
@@ -54,7 +53,7 @@ def objective(points: Points, centres: Floats, m: float) -> float:
 
 
 def memberships(points: Points, centres: Floats, m: float) -> Floats:
-    """(rows, k)"""
+    """Return each row's membership of each cluster, as (rows, k)."""
     tiles = points.tiles
     found = np.empty((len(tiles), len(centres), LANES))
     share(_membership_tiles, len(tiles), 4 * tiles.size * len(centres), tiles, centres, m, found)
@@ -72,25 +71,26 @@ def _tally(points: Points, centres: Floats, m: float) -> Floats:
 
 
 @inlined
-def _weigh(
-    tile: Floats, centres: Floats, m: float, ratios: Floats, pulls: Floats
+def _affinities(
+    tile: Floats, centres: Floats, m: float, ratios: Floats, affinities: Floats
 ) -> tuple[Lanes, Lanes]:
-    """A membership is a pull over the sum of pulls. Returns the lowest cost, and that sum.
+    """Fill in each centre's ratio and affinity. Return the lowest cost and the affinities' sum.
 
-    Each pull is a power of the lowest cost over its own, which cannot overflow for any m.
+    A ratio is the lowest cost over the centre's own. An affinity is a power of that, which cannot
+    overflow for any m. A membership is an affinity over their sum.
     """
-    lowest, pulled = filled(np.inf), filled(0.0)
+    lowest, summed = filled(np.inf), filled(0.0)
     for centre in range(len(centres)):
         costs = larger(tile_costs(tile, centres[centre], False), _TINY)
         store(ratios, centre * LANES, costs)
         lowest = smaller(costs, lowest)
     for centre in range(len(centres)):
         ratio = larger(lowest / load(ratios, centre * LANES), 1e-150)
-        pull = power(ratio, 1 / (m - 1))
+        affinity = power(ratio, 1 / (m - 1))
         store(ratios, centre * LANES, ratio)
-        store(pulls, centre * LANES, pull)
-        pulled = pulled + pull
-    return lowest, pulled
+        store(affinities, centre * LANES, affinity)
+        summed = summed + affinity
+    return lowest, summed
 
 
 @kernel
@@ -99,10 +99,10 @@ def _membership_tiles(
 ) -> None:
     ratios = np.empty((len(centres), LANES))
     for at in range(first, stop):
-        pulls = found[at]
-        pulled = _weigh(tiles[at], centres, m, ratios, pulls)[1]
+        affinities = found[at]
+        summed = _affinities(tiles[at], centres, m, ratios, affinities)[1]
         for centre in range(len(centres)):
-            store(pulls, centre * LANES, load(pulls, centre * LANES) / pulled)
+            store(affinities, centre * LANES, load(affinities, centre * LANES) / summed)
 
 
 @kernel
@@ -115,20 +115,20 @@ def _tally_chunks(
     m: float,
     tallies: Floats,
 ) -> None:
-    """Sums stay spread over the lanes until a chunk ends."""
+    """Fill in each chunk's tally. Sums stay spread over the lanes until the chunk ends."""
     k, columns = centres.shape
-    ratios, pulls = np.empty((k, LANES)), np.empty((k, LANES))
+    ratios, affinities = np.empty((k, LANES)), np.empty((k, LANES))
     sums = np.empty((k, columns + 2, LANES))
     for chunk in range(first, stop):
         sums.fill(0.0)
         for at in range(*chunk_rows(chunk, len(tallies), len(tiles))):
             tile = tiles[at]
-            lowest, pulled = _weigh(tile, centres, m, ratios, pulls)
-            share_of_row = 1.0 / pulled
+            lowest, summed = _affinities(tile, centres, m, ratios, affinities)
+            share_of_row = 1.0 / summed
             scale = load(weights, at * LANES) * share_of_row * power(share_of_row, m - 1)
             for centre in range(k):
-                # A pull to the m is the pull times its ratio, which spares a second power.
-                scaled, own = load(pulls, centre * LANES) * scale, sums[centre]
+                # affinity ** m equals affinity * ratio, which spares a second power.
+                scaled, own = load(affinities, centre * LANES) * scale, sums[centre]
                 weight = scaled * load(ratios, centre * LANES)
                 for column in range(columns):
                     offset = load(tile, column * LANES) - centres[centre, column]

@@ -1,4 +1,4 @@
-"""For each of some sparse rows, the few among others with which it has the largest dot product."""
+"""Nearest neighbours among sparse rows, by dot product."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,10 @@ class Lists(NamedTuple):
 def most_alike(
     rows: Lists, columns: Lists, others: int, count: int, are_same: bool
 ) -> tuple[Places, Floats]:
-    """columns has the others by column. Gives (rows, count) places and products, or zeros."""
+    """Return each row's nearest others and its dot products with them, as (rows, count) each.
+
+    columns holds the other rows, stored by column. Places that are not needed are left 0.
+    """
     shape = len(rows.bounds) - 1, count
     places, products = np.zeros(shape, np.int64), np.zeros(shape)
     work = 4 * np.diff(columns.bounds)[rows.places].sum()
@@ -48,6 +51,7 @@ def _rank_rows(
             column, value = rows.places[entry], rows.values[entry]
             for at in range(columns.bounds[column], columns.bounds[column + 1]):
                 other = columns.places[at]
+                # Always stored, but counted only if new: a branch here is often mispredicted.
                 touched[count] = other
                 count += sums[other] == 0
                 sums[other] += value * columns.values[at]

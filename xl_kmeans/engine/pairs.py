@@ -31,9 +31,10 @@ class Pairs(NamedTuple):
 def compare_pairs(
     points: Points, labels: Indices, copies: Floats, sampled: Floats | None = None
 ) -> Pairs:
-    """copies says how many rows each point stands for. A row is compared with all but itself.
+    """Return the silhouettes and Dunn's index, comparing each row with all but itself.
 
-    With sampled, it is compared only with the points that have a weight there.
+    copies says how many rows each point stands for. With sampled, rows are compared only with the
+    points that have a weight there.
     """
     weights = points.weights if sampled is None else sampled
     order, tiles = np.flatnonzero(weights), points.tiles
@@ -68,7 +69,10 @@ def _compare_tiles(
     is_root: bool,
     found: Floats,
 ) -> None:
-    """The other rows come cluster by cluster, so each running sum stays in registers."""
+    """Fill found with each row's sum and maximum within its cluster, and its distances beyond.
+
+    The other rows come cluster by cluster, so each running sum stays in registers.
+    """
     for at in range(first, stop):
         tile, own = tiles[at], load(labels, at * LANES)
         own_sum = widest = filled(0.0)

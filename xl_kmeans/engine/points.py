@@ -14,7 +14,7 @@ from xl_kmeans.threads import share, shared_map
 
 
 class Metric(StrEnum):
-    """Kernels work with a row's *cost*: what it adds to the total that is being minimised.
+    """How distance is measured. Kernels work with a row's cost: what it adds to the total.
 
     That is the Manhattan distance, or else the squared Euclidean distance. Cosine rows have
     length 1, where the squared distance is 2 (1 - cosine).
@@ -63,14 +63,14 @@ class Points:
         """(tiles, columns, LANES): the rows, transposed 16 at a time and padded with zeros."""
         whole, rest = divmod(len(self), LANES)
         columns = self.values.shape[1]
-        tiles = np.zeros((whole + bool(rest), columns, LANES))
+        tiles = np.zeros((whole + 1 if rest else whole, columns, LANES))
         by_row = tiles.transpose(0, 2, 1)
         stacked = self.values[: whole * LANES].reshape(whole, LANES, columns)
 
-        def turn(first: int, stop: int) -> None:
+        def transpose(first: int, stop: int) -> None:
             by_row[first:stop] = stacked[first:stop]
 
-        share(turn, whole, 8 * stacked.size)
+        share(transpose, whole, 8 * stacked.size)
         by_row[whole:, :rest] = self.values[whole * LANES :]
         return tiles
 

@@ -16,7 +16,7 @@ _STEP = 0x9E3779B97F4A7C15
 class Branch(IntEnum):
     """The independent streams of one seed. A number cannot change without changing results.
 
-    One that begins with EACH is the first of a run, which has the numbers up to the next.
+    A name that begins with EACH starts a range of numbers, which ends before the next name.
     """
 
     MAIN = 0
@@ -51,7 +51,7 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 @helper
 def uniform(stream: Stream) -> float:
-    """The next number in [0, 1)."""
+    """Return the next number in [0, 1)."""
     stream[0] += np.uint64(_STEP)
     return float(scramble(stream[0]) >> np.uint64(11)) * 2.0**-53
 
@@ -65,7 +65,7 @@ def uniforms(stream: Stream, count: int) -> Floats:
 
 
 def normal_pairs(stream: Stream, count: int) -> Floats:
-    """(count, 2) standard normal numbers, by Box and Muller's method."""
+    """Return (count, 2) standard normal numbers, by Box and Muller's method."""
     radius, angle = uniforms(stream, 2 * count).reshape(2, -1)
     noise = np.sqrt(-2 * np.log1p(-radius)) * np.exp(2j * np.pi * angle)
     return np.column_stack([noise.real, noise.imag])
@@ -83,7 +83,7 @@ def accumulate(weights: Floats, costs: Floats, running: Floats) -> float:
 
 @helper
 def draw(running: Floats, stream: Stream) -> int:
-    """An index, chosen in proportion to its step in a running total."""
+    """Return an index, chosen in proportion to its step in a running total."""
     target = uniform(stream) * running[-1]
     low, high = 0, len(running) - 1
     while low < high:

@@ -24,9 +24,9 @@ def starting_centres(points: Points, k: int, start: Start, stream: Stream) -> Fl
         low, high = values.min(axis=0), values.max(axis=0)
         return np.asarray(low + np.outer((np.arange(k) + 0.5) / k, high - low))
     if start is Start.RANDOM:
-        # The k soonest of these exponential clocks are a weighted draw without replacement.
-        clocks = -np.log1p(-uniforms(stream, len(points))) / points.weights
-        return values[np.argsort(clocks, kind="stable")[:k]]
+        # The k smallest of these exponential keys are a weighted draw without replacement.
+        keys = -np.log1p(-uniforms(stream, len(points))) / points.weights
+        return values[np.argsort(keys, kind="stable")[:k]]
     return values[_greedy_plus_plus(*points.tiled, points.manhattan, k, stream)]
 
 
@@ -34,7 +34,7 @@ def starting_centres(points: Points, k: int, start: Start, stream: Stream) -> Fl
 def _greedy_plus_plus(
     values: Floats, tiles: Floats, weights: Floats, manhattan: bool, k: int, stream: Stream
 ) -> Indices:
-    """Each centre is the best of a few rows drawn in proportion to their cost so far."""
+    """Return k rows, each the best of a few that are drawn in proportion to their cost so far."""
     chosen = np.empty(k, np.uint32)
     costs, running = np.empty(len(weights)), np.empty(len(values))
     candidates = np.empty(2 + int(math.log(k)), np.uint32)
@@ -65,7 +65,7 @@ def best_addition(
     candidates: Indices,
     totals: Floats,
 ) -> int:
-    """The candidate row that, as one more centre, would lower the costs most."""
+    """Return the candidate row that, as one more centre, would lower the costs most."""
     for candidate in range(len(candidates)):
         store(totals[candidate], 0, filled(0.0))
     # Tiles are the outer loop so that a large table is read from memory once.

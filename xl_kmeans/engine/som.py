@@ -19,15 +19,15 @@ from xl_kmeans.engine.subspace import principal_axes
 Shape = tuple[int, int]
 
 _LAST_RATE = 0.02
-"""Of the learning rate, as a share of the first."""
+"""The last learning rate, as a share of the first."""
 # While the neighbourhood is this wide, a few rows for each unit steer it as well as all would.
 _WIDE_RADIUS, _ROWS_A_UNIT = 1.0, 30
 
 
 def flat_start(points: Points, shape: Shape) -> Floats:
-    """Units spread evenly over the rows' principal plane, with the longer side along the first."""
+    """Return units spread over the rows' principal plane, the longer side along the first axis."""
     middle, axes, variances = principal_axes(points.values, points.weights)
-    sides = [np.linspace(-1.5, 1.5, count) * (count > 1) for count in shape]
+    sides = [np.linspace(-1.5, 1.5, count) if count > 1 else np.zeros(1) for count in shape]
     places = np.stack(np.meshgrid(*sides, indexing="ij"), axis=-1).reshape(-1, 2)
     places = places if shape[0] > shape[1] else places[:, ::-1]
     # Rounded, so that the last digits of the decomposition do not steer the training.
@@ -37,18 +37,19 @@ def flat_start(points: Points, shape: Shape) -> Floats:
 
 
 def shrinking(first: float, last: float, epochs: int) -> Floats:
-    """The radius at the end of each epoch. The last third settles at the last."""
+    """Return the radius at the end of each epoch. The final third of them use the last radius."""
     steps = max(1, math.ceil(2 * epochs / 3))
     return np.append(np.geomspace(first, last, steps + 1)[1:], np.full(epochs - steps, last))
 
 
 def batch_map(points: Points, start: Floats, shape: Shape, radii: Floats) -> Run:
-    """Each epoch puts every unit at the mean of all rows, weighted by how near their units are."""
+    """Train in batches: each unit moves to the mean of the rows, weighted by grid distance."""
     every = len(points) // max(2_000, _ROWS_A_UNIT * len(start))
     units, path, some = start, [], points
-    if every > 1 and points.values.shape[1] > 1:  # one column is in order, and so is no sample
+    if every > 1 and points.values.shape[1] > 1:  # one column is sorted, and is used whole
         heavy = points.weights > 2 * points.weights.mean()
-        weights = points.weights * np.where(heavy, 1, every * (np.arange(len(points)) % every == 0))
+        factors = np.where(np.arange(len(points)) % every == 0, every, 0)
+        weights = points.weights * np.where(heavy, 1, factors)
         some = Points(points.values[weights > 0], weights[weights > 0], points.metric)
     for radius in radii:
         rows = some if radius > max(_WIDE_RADIUS, radii[-1]) else points
@@ -74,7 +75,7 @@ def online_map(
     count: int,
     stream: Stream,
 ) -> Run:
-    """The classic rule. An epoch shows count rows in a random order, between two radii."""
+    """Train row by row. Each epoch takes count rows in random order, as the radius shrinks."""
     units, path = start, []
     running = np.cumsum(points.weights)
     rates = np.geomspace(rate, rate * _LAST_RATE, len(radii))
@@ -82,28 +83,25 @@ def online_map(
         marks = (np.arange(count) + uniforms(stream, 1)) * running[-1] / count
         order = np.searchsorted(running[:-1], marks, "right")[np.argsort(uniforms(stream, count))]
         schedule = np.geomspace(rates[epoch], rates[epoch + 1], count), np.geomspace(*ends, count)
-        units = _on_metric(points, taught(points.values[order], units, shape, *schedule), units)
+        units = _on_metric(points, trained(points.values[order], units, shape, *schedule), units)
         path.append((units, units))
     return run_ending_at(points, start, path, converged=True)
 
 
-def taught(rows: Floats, units: Floats, shape: Shape, rates: Floats, radii: Floats) -> Floats:
-    """After each row in turn has drawn its nearest unit, and that one's neighbours, towards it."""
+def trained(rows: Floats, units: Floats, shape: Shape, rates: Floats, radii: Floats) -> Floats:
+    """Return the units after each row in turn has moved its nearest unit and the neighbours."""
     by_column = np.array(units.T, order="C")
-    _teach(rows, by_column, shape[0], shape[1], rates, radii)
+    _train(rows, by_column, shape[0], shape[1], rates, radii)
     return np.ascontiguousarray(by_column.T)
 
 
 @kernel
-def _teach(
+def _train(
     rows: Floats, units: Floats, height: int, width: int, rates: Floats, radii: Floats
 ) -> None:
-    """Units lie along the last axis, so that the inner loops run across them."""
-    costs, pulls, fading = (
-        np.empty(height * width),
-        np.empty(height * width),
-        np.empty(max(height, width)),
-    )
+    """Train the units in place. They lie along the last axis, so inner loops run across them."""
+    costs, step_sizes = np.empty(height * width), np.empty(height * width)
+    gaussian = np.empty(max(height, width))
     for step in range(len(rows)):
         costs.fill(0.0)
         for column in range(len(units)):
@@ -114,21 +112,23 @@ def _teach(
         for unit in range(len(costs)):
             if costs[unit] < costs[winner] * CLEARLY_LESS:
                 winner = unit
-        for apart in range(len(fading)):
+        for apart in range(len(gaussian)):
             exponent = apart**2 / (2 * radii[step] ** 2)
-            fading[apart] = math.exp(-exponent) if exponent < 100 else 0.0
+            gaussian[apart] = math.exp(-exponent) if exponent < 100 else 0.0
         for down in range(height):
-            pull = rates[step] * fading[abs(down - winner // width)]
+            row_rate = rates[step] * gaussian[abs(down - winner // width)]
             for across in range(width):
-                pulls[down * width + across] = pull * fading[abs(across - winner % width)]
+                step_sizes[down * width + across] = (
+                    row_rate * gaussian[abs(across - winner % width)]
+                )
         for column in range(len(units)):
             value, weights = rows[step, column], units[column]
             for unit in range(len(costs)):
-                weights[unit] += pulls[unit] * (value - weights[unit])
+                weights[unit] += step_sizes[unit] * (value - weights[unit])
 
 
 def topographic_error(points: Points, labels: Indices, units: Floats, shape: Shape) -> float:
-    """The share of rows whose two nearest units do not touch, by a side or a corner."""
+    """Return the share of rows whose two nearest units do not touch, by a side or a corner."""
     if len(units) == 1:
         return 0.0
     pair = (
@@ -140,7 +140,7 @@ def topographic_error(points: Points, labels: Indices, units: Floats, shape: Sha
 
 
 def _nearness(count: int, radius: float) -> Floats:
-    """Between each two places along one side."""
+    """Return the Gaussian weight between each two places along one side of the grid."""
     apart = np.arange(count)[:, None] - np.arange(count)
     return np.asarray(np.exp(-np.minimum(np.square(apart / radius) / 2, 300)))
 

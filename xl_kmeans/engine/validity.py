@@ -45,13 +45,13 @@ class Spread(NamedTuple):
 
 
 def label_bits(mass: NDArray[Any]) -> float:
-    """The bits that it takes, on average, to say which cluster a row is in."""
+    """Return the bits that it takes, on average, to say which cluster a row is in."""
     shares = mass[mass > 0] / mass.sum()
     return float((shares * np.log2(1 / shares)).sum())
 
 
 def adjusted_rand(one: Indices, other: Indices, counts: Floats) -> float:
-    """1 if two labellings of counted rows agree, and 0 if they agree only as chance would."""
+    """Return the adjusted Rand index: 1 if two labellings agree, and 0 if only by chance."""
 
     def pairs(labels: Indices) -> float:
         sizes = np.bincount(labels, counts)
@@ -66,13 +66,13 @@ def adjusted_rand(one: Indices, other: Indices, counts: Floats) -> float:
 
 
 def cross_table(one: Indices, other: Indices, counts: Floats | None = None) -> Floats:
-    """How many rows have each pair of labels."""
+    """Count how many rows have each pair of labels."""
     height, width = int(one.max()) + 1, int(other.max()) + 1
     pairs = np.bincount(one.astype(np.intp) * width + other, counts, height * width)
     return pairs.reshape(height, width).astype(np.float64)
 
 
 def mutual_information(crossed: Floats) -> float:
-    """What one labelling tells of the other, as a share of the mean of their bits."""
+    """Return the mutual information of two labellings, over the mean of their entropies."""
     bits = label_bits(crossed.sum(axis=0)) + label_bits(crossed.sum(axis=1))
     return min(1.0, max(0.0, 2 - 2 * label_bits(crossed) / bits)) if bits else 1.0

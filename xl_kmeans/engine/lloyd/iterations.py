@@ -7,18 +7,18 @@ import numpy as np
 
 from xl_kmeans.engine.centres import COUNT, MASS, directions
 from xl_kmeans.engine.distance import row_cost
-from xl_kmeans.engine.lloyd.assign import MEASURED, MOVED, Ledger, Scratch, assign_chunk
+from xl_kmeans.engine.lloyd.assign import MEASURED, MOVED, Scratch, State, assign_chunk
 from xl_kmeans.engine.lloyd.screen import PANEL, Screen, screen_centres
 from xl_kmeans.engine.machine.compiled import Floats, copy_table, helper, kernel, signed
-from xl_kmeans.engine.machine.crew import (
-    Board,
+from xl_kmeans.engine.machine.lanes import LANES
+from xl_kmeans.engine.machine.workers import (
+    Counters,
     await_chunks,
     await_round,
     claim,
     finish_chunk,
     open_round,
 )
-from xl_kmeans.engine.machine.lanes import LANES
 
 
 class Job(NamedTuple):
@@ -38,18 +38,19 @@ class Assigned(NamedTuple):
     measured: int
     """Rows that were in doubt, in all the assignments."""
     iterations: int
-    """Completed before it."""
+    """Whole iterations completed before that assignment."""
 
 
 @kernel
 def iterate(
-    board: Board, first: int, stations: Floats, job: Job, ledger: Ledger, screen: Screen
+    counters: Counters, first: int, history: Floats, job: Job, state: State, screen: Screen
 ) -> tuple[int, bool, bool, int, int]:
-    """A crew's task. The leader returns after an assignment, with the fields of Assigned.
+    """Assign rows to centres, as a task for Workers. The leader returns the fields of Assigned.
 
-    While there is room in stations, and nothing needs care, it first averages and goes on.
+    It averages and assigns again for as long as history has room, rows move, and no cluster is
+    empty or has lost digits.
     """
-    (k, columns), chunks = ledger.centres.shape, len(ledger.changes)
+    (k, columns), chunks = state.centres.shape, len(state.changes)
     scratch = Scratch(
         np.empty(len(job.values) // chunks + 1, np.uint32),
         np.zeros((columns, LANES)),
@@ -58,32 +59,33 @@ def iterate(
         np.zeros((columns, LANES), np.float32),
     )
     current, measured, done = signed(0), 0, 0
-    while current := await_round(board, current) if first else open_round(board):
+    is_leader = first == 0
+    while current := open_round(counters) if is_leader else await_round(counters, current):
         is_ready = screening = False
         for turn in range(chunks):
             chunk = (first + turn) % chunks
-            if claim(board, chunk, current):
+            if claim(counters, chunk, current):
                 if len(screen.rows) and not is_ready:
-                    screening = screen_centres(ledger.centres, screen.origin, scratch.panels)
+                    screening = screen_centres(state.centres, screen.origin, scratch.panels)
                     is_ready = True
-                assign_chunk(chunk, *job[:3], ledger, screen, screening, scratch)
-                finish_chunk(board)
-        await_chunks(board, current)
-        if first == 0:
-            moved, doubtful, is_empty, lost_digits = _absorb(ledger)
+                assign_chunk(chunk, *job[:3], state, screen, screening, scratch)
+                finish_chunk(counters)
+        await_chunks(counters, current)
+        if is_leader:
+            moved, doubtful, is_empty, lost_digits = _merge_changes(state)
             measured += doubtful
-            if moved == 0 or is_empty or lost_digits or done == len(stations):
+            if moved == 0 or is_empty or lost_digits or done == len(history):
                 return moved, is_empty, lost_digits, measured, done
-            move_to_means(ledger, job.cosine)
-            copy_table(ledger.centres, stations[done])
+            move_to_means(state, job.cosine)
+            copy_table(state.centres, history[done])
             done += 1
     return 0, False, False, 0, 0
 
 
 @helper
-def _absorb(ledger: Ledger) -> tuple[int, int, bool, bool]:
+def _merge_changes(state: State) -> tuple[int, int, bool, bool]:
     """Empty the chunks' changes into the tally."""
-    tally, changes, counts = ledger.tally, ledger.changes, ledger.counts
+    tally, changes, counts = state.tally, state.changes, state.counts
     is_empty = lost_digits = False
     for cluster in range(len(tally)):
         own, mass_before = tally[cluster], tally[cluster, MASS]
@@ -102,34 +104,37 @@ def _absorb(ledger: Ledger) -> tuple[int, int, bool, bool]:
 
 
 @kernel
-def move_to_means(ledger: Ledger, cosine: bool) -> float:
+def move_to_means(state: State, cosine: bool) -> float:
     """Move each centre to the middle of its tally, and return the longest move."""
-    for cluster in range(len(ledger.anchors)):
-        anchor, tally = ledger.anchors[cluster], ledger.tally[cluster]
+    for cluster in range(len(state.anchors)):
+        anchor, tally = state.anchors[cluster], state.tally[cluster]
         mass = tally[MASS]
         for column in range(len(anchor)):
             before = anchor[column]
             anchor[column] += tally[column] / mass
             # What rounding kept out of the mean stays in the tally.
             tally[column] -= (anchor[column] - before) * mass
-    after = directions(ledger.anchors, ledger.centres) if cosine else ledger.anchors
-    return move_centres(ledger.centres, after, ledger.travel, False)
+    after = directions(state.anchors, state.centres) if cosine else state.anchors
+    return move_centres(state.centres, after, state.drift, False)
 
 
 @kernel
-def move_centres(centres: Floats, after: Floats, travel: Floats, manhattan: bool) -> float:
-    """A lead shrinks by at most its own centre's move plus the longest move of another."""
+def move_centres(centres: Floats, after: Floats, drift: Floats, manhattan: bool) -> float:
+    """Move the centres to after, add to their drift, and return the longest move.
+
+    A row's margin shrinks by at most its own centre's move plus the longest move of another.
+    """
     longest = runner_up = 0.0
-    leader = 0
+    farthest = 0
     for cluster in range(len(centres)):
         cost = row_cost(centres[cluster], after[cluster], manhattan)
         shift = cost if manhattan else math.sqrt(cost)
-        travel[cluster] += shift
+        drift[cluster] += shift
         if shift > longest:
-            leader, longest, runner_up = cluster, shift, longest
+            farthest, longest, runner_up = cluster, shift, longest
         elif shift > runner_up:
             runner_up = shift
     for cluster in range(len(centres)):
-        travel[cluster] += runner_up if cluster == leader else longest
+        drift[cluster] += runner_up if cluster == farthest else longest
     copy_table(after, centres)
     return longest

@@ -1,4 +1,4 @@
-"""A quick first look for each row's nearest centre, by a single-precision matrix product.
+"""A quick estimate of each row's nearest centre, by a single-precision matrix product.
 
 |x - c|^2 = |x|^2 + (|c|^2 - 2 x.c) takes a quarter of the time of the exact sum, but it rounds
 and it cancels. So the screen returns bounds that allow for the worst rounding. A row is settled
@@ -46,7 +46,7 @@ class Screen(NamedTuple):
 
 
 def new_screen(points: Points, k: int) -> Screen:
-    """Its rows are filled in by round_rows."""
+    """Return an empty screen, whose rows round_rows fills in."""
     values = points.values
     columns = values.shape[1]
     if points.manhattan or k < _FEWEST_CENTRES or k * columns < _WORTHWHILE:
@@ -69,7 +69,7 @@ def round_rows(values: Floats, rows: Indices, screen: Screen) -> None:
 
 @inlined
 def _rounding(columns: int) -> float:
-    """g, such that a score is wrong by less than g (|x|^2 + 2 |c|^2)."""
+    """Return g, such that a score is wrong by less than g (|x|^2 + 2 |c|^2)."""
     return (columns + 8) * 2.0**-24
 
 
@@ -96,7 +96,7 @@ def screen_centres(centres: Floats, origin: Floats, panels: Singles) -> bool:
 def screen_batch(
     screen: Screen, rows: Indices, panels: Singles, tile: Singles, found: Floats
 ) -> Lanes:
-    """Put the likely centre of up to 16 rows in found[0]; return lower bounds on their leads."""
+    """Put the likely centre of up to 16 rows in found[0]; return lower bounds on their margins."""
     gather(screen.rows, rows, tile)
     columns, far = len(tile), filled(np.float32(np.inf))
     ranking = filled(np.float32(0)), far, far

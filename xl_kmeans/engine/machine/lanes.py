@@ -45,7 +45,7 @@ def _common_type(operands: tuple[Any, ...]) -> Any:
 
 
 def _on_vectors(emit: Callable[..., Any], *operands: Any, result: Any = None) -> Any:
-    """The signature and code generator of an operation whose operands are lanes or numbers."""
+    """Return the signature and code generator of an operation on lanes or numbers."""
     lanes = _common_type(operands) or result
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -101,7 +101,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, pointee: A
 
 @intrinsic
 def load(_typing: Any, array: Any, offset: Any) -> Any:
-    """The 16 numbers from a flat offset of a contiguous array."""
+    """Return the 16 numbers from a flat offset of a contiguous array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = context.get_value_type(signature.return_type)
@@ -121,7 +121,7 @@ def store(_typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def store_turned(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> Any:
+def store_transposed(_typing: Any, tile: Any, lane: Any, rows: Any, column: Any) -> Any:
     """Copy four columns of four rows into a tile, where they become four lanes of four rows."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -163,7 +163,7 @@ def lane_numbers(_typing: Any) -> Any:
 
 @intrinsic
 def widened(_typing: Any, lanes: Any) -> Any:
-    """From single to double precision."""
+    """Convert lanes from single to double precision."""
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         return builder.fpext(values[0], ir.VectorType(ir.DoubleType(), LANES))
@@ -236,7 +236,7 @@ _FRACTION_BITS, _BIAS = _WHOLE([52] * LANES), _WHOLE([1023] * LANES)
 
 @intrinsic
 def exponent_of(_typing: Any, lanes: Any) -> Any:
-    """The whole part of the base-2 logarithm of positive 64-bit numbers."""
+    """Return the whole part of the base-2 logarithm of positive 64-bit numbers."""
 
     def emit(builder: Any, vector: Any) -> Any:
         biased = builder.lshr(builder.bitcast(vector, _WHOLE), _FRACTION_BITS)
@@ -248,7 +248,7 @@ def exponent_of(_typing: Any, lanes: Any) -> Any:
 
 @intrinsic
 def two_to_the(_typing: Any, lanes: Any) -> Any:
-    """For whole 64-bit numbers from -1022 to 1023."""
+    """Return 2 to the power of each lane, a whole 64-bit number from -1022 to 1023."""
 
     def emit(builder: Any, vector: Any) -> Any:
         whole = builder.sext(builder.fptosi(vector, ir.VectorType(_LANE_INDEX, LANES)), _WHOLE)
@@ -264,7 +264,7 @@ def rounded(_typing: Any, lanes: Any) -> Any:
 
 @intrinsic
 def bits_where_less(_typing: Any, left: Any, right: Any) -> Any:
-    """An integer whose bit i is set where lane i of left is less than lane i of right."""
+    """Return an integer whose bit i is set where lane i of left is less than lane i of right."""
 
     def emit(builder: Any, a: Any, b: Any) -> Any:
         bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(LANES))

@@ -31,7 +31,7 @@ def _series(terms: tuple[float, ...], x: Lanes) -> Lanes:
 
 @inlined
 def power(base: Lanes, exponent: float) -> Lanes:
-    """For a base from 1e-300 to 1e300, and a result of at most 1. Good to about 13 digits."""
+    """Return base ** exponent to about 13 digits, for bases of 1e-300 to 1e300 and results to 1."""
     if exponent == 1:
         return base
     twos = exponent_of(base * _ROOT_2)

@@ -1,4 +1,4 @@
-"""Chains of swaps, each of which gives one or more endings."""
+"""Chains of swaps, each of which reaches one or more local optima."""
 
 from functools import partial
 
@@ -13,23 +13,23 @@ from xl_kmeans.engine.search.swaps import Outcome, moved_rows, swap_search
 from xl_kmeans.engine.seeding import Start, starting_centres
 
 CHAINS = 2
-"""Their number is fixed, so that the threads cannot alter the answer."""
+"""Fixed, so that the number of threads cannot alter the answer."""
 # The work that a chain's restart, or one iteration driven from Python, costs beyond its loops.
 _CALL_WORK = 500_000
-_TRY_ITERATIONS, _UNANIMOUS_ENDINGS = 100, 3
+_TRY_ITERATIONS, _AGREEING_OUTCOMES = 100, 3
 # With fewer rows or more columns, the search costs less than finding out that it is not needed.
 _FEWEST_FOR_SHORTCUT, _WIDEST_FOR_SHORTCUT = 1_000, 64
 
 
-def chain_budget(points: Points, k: int, is_stand_in: bool) -> float:
-    """A stand-in is cheap beside its table, so with many clusters it gets more."""
+def chain_budget(points: Points, k: int, is_coreset: bool) -> float:
+    """Return the work that a chain may spend. A coreset is cheap, so it gets more passes."""
     rows, columns = points.values.shape
-    passes = min(160, max(80, 16 * k)) / (1 + columns / 200) if is_stand_in else 80
+    passes = min(160, max(80, 16 * k)) / (1 + columns / 200) if is_coreset else 80
     return float(1.5e7 + 1.5e6 * k + passes * rows * k * (columns + 8))
 
 
-def clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
-    """One good start, if it leads to clusters that leave nothing to search for."""
+def clear_cut_outcome(points: Points, k: int, seed: int) -> list[Outcome]:
+    """Return the outcome of one k-means++ run, if its clusters leave nothing to search for."""
     rows, columns = points.values.shape
     if rows < _FEWEST_FOR_SHORTCUT or columns > _WIDEST_FOR_SHORTCUT:
         return []
@@ -43,10 +43,10 @@ def clear_ending(points: Points, k: int, seed: int) -> list[Outcome]:
 def run_chain(
     points: Points, start: Floats, tries: int, seed: int, budget: float, chain: int
 ) -> list[Outcome]:
-    """It swaps until that stops paying, and starts afresh while its budget lasts.
+    """Swap until that stops paying, restart while the budget lasts, and return the outcomes.
 
-    Where the clusters are plain, every start has the same ending, and the chain stops early.
-    Swaps cannot rearrange all the clusters at once, so it may begin at the best of some tries.
+    The chain stops early if its first outcomes all agree. Swaps cannot rearrange all the clusters
+    at once, so with tries it begins at the best of that many plain runs.
     """
     k, stream = len(start), new_stream(seed, Branch.EACH_CHAIN + chain)
     fresh = partial(starting_centres, points, k, Start.KMEANS_PLUS_PLUS, stream)
@@ -57,20 +57,20 @@ def run_chain(
     elif chain:
         start = fresh()
     outcomes, spent = list[Outcome](), 0.0
-    while spent < budget and not _are_unanimous(outcomes):
+    while spent < budget and not _all_agree(outcomes):
         start = fresh() if spent else start
         outcomes.append(swap_search(points, start, stream, budget - spent, patience=5 * k))
         spent += outcomes[-1].work + _CALL_WORK + 5 * k * points.values.size
-    return outcomes if _are_unanimous(outcomes) else outcomes + tried
+    return outcomes if _all_agree(outcomes) else outcomes + tried
 
 
-def _are_unanimous(outcomes: list[Outcome]) -> bool:
+def _all_agree(outcomes: list[Outcome]) -> bool:
     totals = [outcome.sse for outcome in outcomes]
-    return len(totals) >= _UNANIMOUS_ENDINGS and max(totals) <= min(totals) * (1 + 1e-9)
+    return len(totals) >= _AGREEING_OUTCOMES and max(totals) <= min(totals) * (1 + 1e-9)
 
 
 def plain_swaps(points: Points, start: Floats, stream: Stream, budget: float) -> Floats:
-    """Random swaps settled by Lloyd's algorithm, for metrics that Hartigan's rule does not fit."""
+    """Return the centres after random swaps, for metrics that Hartigan's rule does not fit."""
     best, spent = lloyd(points, start, SETTLED), 0.0
     while spent < budget and best.total > 0:
         donor, site = uniforms(stream, 2)

@@ -18,8 +18,11 @@ from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
 from xl_kmeans.engine.search.intervals import MASS, VALUE, Cuts, Line, add_cluster, total_cost
 from xl_kmeans.threads import shared_map
 
-# With a gap this many times costlier than the total, the sums have too few digits left.
-_DROWNING = 1e3
+MOST_EXACT_CELLS = 250_000_000
+"""Callers keep k times the distinct values below this. Each takes four bytes."""
+
+# If spanning a gap costs this many times the total, the sums have too few digits left.
+_WIDEST_GAP_RATIO = 1e3
 _FIRST_BLOCKS_PER_CLUSTER, _REFINEMENT = 32, 4
 # Below these, trying every place is quicker than one more round of bounds.
 _FEWEST_PLACES, _FEWEST_IN_A_BLOCK = 3_000, 4
@@ -27,24 +30,25 @@ _ROUNDING, _LEAST_PROVABLE = 1e-11, 1e-10
 
 
 def best_on_a_line(points: Points, k: int) -> tuple[Run, bool]:
-    """Of ascending values; and whether the sums kept enough digits to prove that it is the best.
+    """Return the best clustering of ascending values, and whether it is proven to be the best.
 
-    They may not where tight clumps lie far apart, and their weights differ by millions of times.
+    The sums keep too few digits for a proof where tight clumps lie far apart, and their weights
+    differ by millions of times.
     """
     if np.count_nonzero(points.values[1:] > points.values[:-1]) < k - 1:
         raise TooFewDistinctRowsError
     line = Line.of(points, np.inf)
-    if line.widest_gap * _DROWNING > _whole_cost(line):
-        line = Line.of(points, _settled(points, _Ruler(line).even_cuts(k), 1).total)
+    if line.widest_gap * _WIDEST_GAP_RATIO > _whole_cost(line):
+        line = Line.of(points, _settled(points, _DensityScale(line).even_cuts(k), 1).total)
     best = _settled(points, _best_cuts(line, k), SETTLED)
-    while line.widest_gap > _DROWNING * best.total > 0:
+    while line.widest_gap > _WIDEST_GAP_RATIO * best.total > 0:
         line = Line.of(points, best.total)
         best = better(best, _settled(points, _best_cuts(line, k), SETTLED))
     return best, not 0 < best.total < _whole_cost(line) * _LEAST_PROVABLE
 
 
 def exact_labels(points: Points, k: int, upper_bound: float) -> Indices:
-    """Quicker, given the total of a clustering that is nearly as good."""
+    """Return the best labels for ascending values. A close upper bound on the total saves time."""
     return _labels(_best_cuts(Line.of(points, upper_bound), k))
 
 
@@ -53,7 +57,7 @@ def _labels(cuts: Cuts) -> Indices:
 
 
 def _settled(points: Points, cuts: Cuts, max_iter: int) -> Run:
-    """From the best cuts this changes no total, but gives a midway row to the earlier centre."""
+    """Run Lloyd's algorithm from some cuts, which gives a midway row to the earlier centre."""
     return lloyd(points, centres_of(points, _labels(cuts), points.values[cuts[:-1]]), max_iter)
 
 
@@ -71,10 +75,10 @@ class _Blocks(NamedTuple):
         return _Blocks(-self.last[::-1], -self.first[::-1])
 
 
-class _Ruler:
-    """Measures the line so that good clusters are about equally long: by density to the power 1/3.
+class _DensityScale:
+    """A scale of density to the power 1/3, on which good clusters are about equally long.
 
-    Any blocks give true bounds, but those of equal length on this ruler give tight ones.
+    Any blocks give true bounds, but those of equal length on this scale give tight ones.
     """
 
     def __init__(self, line: Line) -> None:
@@ -97,7 +101,7 @@ class _Ruler:
 
 
 def _distinct(cuts: Cuts, count: int) -> Cuts:
-    """Nearby cuts from 0 to count that leave no cluster empty."""
+    """Return nearby cuts from 0 to count that leave no cluster empty."""
     steps = np.arange(len(cuts))
     spare = np.maximum.accumulate((cuts - steps).clip(0, count - steps[-1]))
     spare[0], spare[-1] = 0, count - steps[-1]
@@ -114,7 +118,7 @@ def _best_cuts(line: Line, k: int) -> Cuts:
 
 
 def _traced(choices: list[Indices]) -> list[int]:
-    """The option that each cut takes on the way to the last."""
+    """Return the option that each cut takes on the best path to the last cut."""
     path = [0]
     for chosen in reversed(choices):
         path.append(int(chosen[path[-1]]))
@@ -122,17 +126,17 @@ def _traced(choices: list[Indices]) -> list[int]:
 
 
 def _possible(line: Line, k: int) -> tuple[Cuts, Cuts]:
-    """For each cut, the lowest and the highest place that has not been ruled out."""
+    """Return each cut's lowest and highest place that has not been ruled out."""
     count = len(line.sums) - 1
     lows, highs = _distinct(np.zeros(k + 1, np.int64), count), np.arange(count - k, count + 1)
     highs[0] = 0
     if count <= _FEWEST_PLACES:
         return lows, highs
-    ruler, blocks_in_all = _Ruler(line), _FIRST_BLOCKS_PER_CLUSTER * k
-    known, rounding = ruler.even_cuts(k), _ROUNDING * _whole_cost(line)
+    scale, blocks_in_all = _DensityScale(line), _FIRST_BLOCKS_PER_CLUSTER * k
+    known, rounding = scale.even_cuts(k), _ROUNDING * _whole_cost(line)
     while (highs - lows).mean() > _FEWEST_PLACES and _FEWEST_IN_A_BLOCK * blocks_in_all < count:
         blocks = [
-            ruler.blocks(low, high, 1 / blocks_in_all) for low, high in np.c_[lows, highs].tolist()
+            scale.blocks(low, high, 1 / blocks_in_all) for low, high in np.c_[lows, highs].tolist()
         ]
         bounds, likely = _lower_bounds(line, blocks)
         known = min(known, _distinct(likely, count), key=lambda cuts: total_cost(line, cuts))
@@ -147,7 +151,7 @@ def _possible(line: Line, k: int) -> tuple[Cuts, Cuts]:
 
 
 def _lower_bounds(line: Line, blocks: list[_Blocks]) -> tuple[list[Floats], Cuts]:
-    """For each block of each cut; and the middles of the blocks that have the lowest."""
+    """Return a lower bound for each block of each cut, and the middles of the best blocks."""
     directions = blocks, [each.mirrored() for each in reversed(blocks)]
 
     def sweep(way: list[_Blocks]) -> tuple[list[Floats], list[Indices]]:

@@ -1,4 +1,4 @@
-"""The story of a solution, step by step: the textbook run, then the search's improvements."""
+"""The steps of a solution: the textbook run, then the search's improvements."""
 
 from dataclasses import dataclass, replace
 
@@ -23,8 +23,8 @@ class Frame:
     is_improvement: bool
 
 
-def story(points: Points, solution: Solution) -> list[Frame]:
-    """Frames whose last is the answer. They hold centres only, so a long story stays small."""
+def frames_of(points: Points, solution: Solution) -> list[Frame]:
+    """Return a frame for each step, ending at the answer. They hold only centres, to stay small."""
     answer, textbook = solution.answer, solution.textbook
     successors = np.arange(len(answer.centres), dtype=np.uint32)
     if answer is textbook:
@@ -33,8 +33,8 @@ def story(points: Points, solution: Solution) -> list[Frame]:
     frames = [Frame(None, answer.centres, successors, True)]
     same = _follow(textbook.centres, frames[0])
     if len(textbook.path) > 1 and (same[textbook.labels] == answer.labels).all():
-        taught = [Frame(*step, same, False) for step in textbook.path[:-1]]
-        return [*taught, replace(frames[0], is_improvement=False)]
+        plain = [Frame(*step, same, False) for step in textbook.path[:-1]]
+        return [*plain, replace(frames[0], is_improvement=False)]
     for seen, centres in reversed(_improvements(points, solution)):
         frames.append(Frame(seen, centres, _follow(centres, frames[-1]), True))
     successors = _follow(textbook.centres, frames[-1])
@@ -42,7 +42,7 @@ def story(points: Points, solution: Solution) -> list[Frame]:
 
 
 def _improvements(points: Points, solution: Solution) -> list[tuple[Floats, Floats]]:
-    """Those of the search's stations that are clear steps down from the textbook's ending."""
+    """Return the steps of the search that each clearly lower the total after the textbook run."""
     reached, goal = solution.textbook.total, solution.answer.total
     clear_step = (reached - goal) / (_MOST_IMPROVEMENTS + 1)
     steps = []

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.engine.centres import COUNT, MASS, count_in
+from xl_kmeans.engine.centres import COUNT, MASS, add_to_tally
 from xl_kmeans.engine.distance import (
     CLEARLY_LESS,
     append_bits,
@@ -36,7 +36,7 @@ from xl_kmeans.engine.points import Tiled
 
 _MOST_ROUNDS = 150
 # A trial is dropped when this many more rounds like the last would not make it the best.
-_ROUNDS_OF_GRACE = 6
+_ROUNDS_AHEAD = 6
 
 
 class Partition(NamedTuple):
@@ -93,7 +93,7 @@ def recentre(data: Tiled, partition: Partition, space: Workspace) -> bool:
     for row in range(len(data.values)):
         label = np.uint32(rows[LABEL, row])
         if space.changed[label]:
-            count_in(tally[label], centres[label], data.values[row], data.weights[row], 1.0)
+            add_to_tally(tally[label], centres[label], data.values[row], data.weights[row], 1.0)
     for cluster in range(len(centres)):
         if space.changed[cluster]:
             if tally[cluster, COUNT] == 0:
@@ -112,8 +112,8 @@ def descend(data: Tiled, partition: Partition, space: Workspace, to_beat: float)
     """
     previous = sse = np.inf
     for _ in range(_MOST_ROUNDS):
-        sse, count = _survey(data, partition, space)
-        if count == 0 or sse - to_beat > _ROUNDS_OF_GRACE * (previous - sse):
+        sse, count = _measure_rows(data, partition, space)
+        if count == 0 or sse - to_beat > _ROUNDS_AHEAD * (previous - sse):
             break
         previous = sse
         moved = 0
@@ -125,7 +125,7 @@ def descend(data: Tiled, partition: Partition, space: Workspace, to_beat: float)
 
 
 @helper
-def _survey(data: Tiled, partition: Partition, space: Workspace) -> tuple[float, int]:
+def _measure_rows(data: Tiled, partition: Partition, space: Workspace) -> tuple[float, int]:
     """Measure every row against the changed centres; list the rows that may gain by moving."""
     rows, centres, tally = partition
     changed = 0
@@ -150,7 +150,7 @@ def _survey(data: Tiled, partition: Partition, space: Workspace) -> tuple[float,
         store(rows[HOME_MASS], at, home_mass)
         store(rows[RIVAL], at, rival)
         sse = multiply_add(own, weight, sse)
-        # The factor of weight keeps the padding out.
+        # Padding has a weight of 0, so the factor of weight keeps it out with no branch.
         gains = bits_where_less(rival * (home_mass - weight) * weight, own * home_mass * weight)
         count = append_bits(gains, at, space.doubtful, count)
     return total(sse), count
@@ -206,6 +206,6 @@ def _try_moves(data: Tiled, partition: Partition, space: Workspace, batch: Indic
 def _shift(centre: Floats, tally: Floats, row: Floats, weight: float, sign: float) -> None:
     tally[MASS] += sign * weight
     tally[COUNT] += sign
-    pull = sign * weight / tally[MASS]
+    step = sign * weight / tally[MASS]
     for column in range(len(centre)):
-        centre[column] += pull * (row[column] - centre[column])
+        centre[column] += step * (row[column] - centre[column])

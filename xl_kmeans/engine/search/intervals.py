@@ -20,13 +20,13 @@ class Line(NamedTuple):
     """(values + 1, 4)."""
     manhattan: bool
     widest_gap: float
-    """About the least that a cluster would cost if it spanned that gap."""
+    """About the least that a cluster would cost if it spanned the widest gap."""
 
     @classmethod
     def of(cls, points: Points, upper_bound: float) -> "Line":
-        """Given the total of any clustering, gaps that no better one could span are narrowed.
+        """Return the running sums, narrowing gaps that no clustering below the bound spans.
 
-        The best cuts stay the same, but a far outlier no longer drowns the digits of the sums.
+        The best cuts stay the same, but a far outlier no longer costs the sums their digits.
         """
         sums, manhattan = np.empty((len(points) + 1, 4)), points.manhattan
         widest = _add_up(points.values.ravel(), points.weights, 4 * upper_bound, manhattan, sums)
@@ -58,7 +58,7 @@ def _add_up(values: Floats, weights: Floats, limit: float, manhattan: bool, sums
 
 @inlined
 def _cost(sums: Floats, start: int, stop: int, manhattan: bool) -> float:
-    """Of the values between two cuts, as one cluster."""
+    """Return the cost of the values between two cuts, as one cluster."""
     if not manhattan:
         moment = sums[stop, MOMENT] - sums[start, MOMENT]
         mass = sums[stop, MASS] - sums[start, MASS]
@@ -87,7 +87,7 @@ def total_cost(line: Line, cuts: Cuts) -> float:
 def add_cluster(
     line: Line, before: Floats, starts: Cuts, stops: Cuts, if_empty: float
 ) -> tuple[Floats, Indices]:
-    """For each stop, the least of before[i] plus the cost from starts[i], and which i gives it.
+    """Return for each stop the least of before[i] plus the cost from starts[i], and that i.
 
     Cuts are ascending, and negative ones stand for the line read from its far end.
     """

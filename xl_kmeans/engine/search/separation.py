@@ -11,7 +11,7 @@ _CLEAR_RATIO = 12
 
 
 def is_clear_cut(points: Points, run: Run) -> bool:
-    """Would joining any two clusters cost far more than splitting any one could gain?"""
+    """Return whether joining any two clusters costs far more than splitting any one could gain."""
     k = len(run.centres)
     mass = np.bincount(run.labels, points.weights, k)
     gaps = np.array([np.square(run.centres - centre).sum(axis=1) for centre in run.centres])

@@ -10,26 +10,26 @@ from xl_kmeans.engine.lloyd.run import SETTLED, Run, better, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.engine.randomness import Branch, new_stream
+from xl_kmeans.engine.search.candidates import best_outcomes, run_candidates, trial_iterations
 from xl_kmeans.engine.search.chains import (
     CHAINS,
     chain_budget,
-    clear_ending,
+    clear_cut_outcome,
     plain_swaps,
     run_chain,
 )
+from xl_kmeans.engine.search.coreset import micro_clusters, sample
 from xl_kmeans.engine.search.exact import best_on_a_line
-from xl_kmeans.engine.search.race import best_endings, race, trial_iterations
-from xl_kmeans.engine.search.stand_ins import patches, sample
 from xl_kmeans.engine.search.swaps import moved_rows
 from xl_kmeans.engine.seeding import Start, starting_centres
 from xl_kmeans.progress import announce
 from xl_kmeans.threads import shared_map
 
-_PLAIN_TRIES, _MOST_FINALISTS = 8, 12
+_PLAIN_TRIES, _MOST_CANDIDATES = 8, 12
 _SMALLEST_SAMPLE, _MOST_SEEDED = 5_000, 20_000
-# In more columns a patch is too coarse, and for fewer clusters a sample is close enough.
-_WIDEST_FOR_PATCHES, _FEWEST_FOR_PATCHES = 8, 5
-# For each cluster and column. With more, no row pulls its centre enough for its move to gain.
+# In more columns micro-clusters are too coarse, and for fewer clusters a sample is close enough.
+_WIDEST_FOR_MEANS, _FEWEST_FOR_MEANS = 8, 5
+# Rows for each cluster and column. With more, a row shifts its mean too little for a move to gain.
 _MOST_ROWS_MOVED = 800
 
 
@@ -61,7 +61,7 @@ class Solution:
 def textbook_runs(
     points: Points, k: int, start: Start, restarts: int, seed: int, max_iter: int, tol: float
 ) -> Run:
-    """The best of some plain runs of Lloyd's algorithm."""
+    """Return the best of some plain runs of Lloyd's algorithm."""
     stream = new_stream(seed)
 
     def run(number: int) -> Run:
@@ -72,7 +72,7 @@ def textbook_runs(
 
 
 def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solution:
-    """The best clustering that we can find, of distinct rows in canonical order."""
+    """Return the best clustering that the search finds, of distinct rows in canonical order."""
     textbook = partial(_shown_run, points, k, seed, max_iter, tol)
     is_line = points.values.shape[1] == 1 and k > 1
     exact, is_proven = best_on_a_line(points, k) if is_line else (None, False)
@@ -92,9 +92,10 @@ def search(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Solu
 
 
 def _shown_run(points: Points, k: int, seed: int, max_iter: int, tol: float) -> Run:
-    """Random rows are the start that is taught, and leave something to watch.
+    """Return the textbook run that the steps show. It starts from random rows, as is taught.
 
-    A large table gets a better one, because its run is slower and guides the choice of a sample.
+    A large table starts from k-means++, because its run is slower and guides the choice of a
+    sample.
     """
     if len(points) <= _SMALLEST_SAMPLE:
         return textbook_runs(points, k, Start.RANDOM, 1, seed, max_iter, tol)
@@ -104,31 +105,32 @@ def _shown_run(points: Points, k: int, seed: int, max_iter: int, tol: float) -> 
 
 
 def _swap_and_polish(points: Points, run: Run, seed: int) -> tuple[Run, list[Floats]]:
-    """Swap on a stand-in for the table, then let the best endings settle on all the rows."""
+    """Search by swaps, on a coreset if the table is large, and finish on all the rows."""
     (rows, columns), k = points.values.shape, len(run.centres)
     stream, is_squared = new_stream(seed, Branch.SEARCH), points.metric is Metric.EUCLIDEAN
-    has_patches = is_squared and columns <= _WIDEST_FOR_PATCHES and k >= _FEWEST_FOR_PATCHES
-    size = max(_SMALLEST_SAMPLE, 100 * k, 0 if has_patches else rows // 20)
+    uses_means = is_squared and columns <= _WIDEST_FOR_MEANS and k >= _FEWEST_FOR_MEANS
+    size = max(_SMALLEST_SAMPLE, 100 * k, 0 if uses_means else rows // 20)
     drawn = points if rows <= 1.5 * size else sample(points, run, size, stream)
     searched = drawn if is_squared else replace(drawn, metric=Metric.EUCLIDEAN)
-    budget = chain_budget(drawn, k, is_stand_in=drawn is not points)
-    outcomes = clear_ending(searched, k, seed)
+    budget = chain_budget(drawn, k, is_coreset=drawn is not points)
+    outcomes = clear_cut_outcome(searched, k, seed)
     if not outcomes:
-        if has_patches and drawn is not points:
-            searched = found if len(found := patches(points, drawn)) > 2 * k else drawn
+        if uses_means and drawn is not points:
+            means = micro_clusters(points, drawn)
+            searched = means if len(means) > 2 * k else drawn
         searched.tiled  # noqa: B018 (built once here, not by each thread)
         tries = 0 if drawn is points else min(k // 2, _PLAIN_TRIES)
         chain = partial(run_chain, searched, run.centres, tries, seed, budget)
         outcomes = [each for own in shared_map(chain, range(CHAINS)) for each in own]
 
-    # A stand-in, or another metric, cannot tell close endings apart; all the rows can.
-    finalists = best_endings(outcomes, 1 if searched is points else min(k + 1, _MOST_FINALISTS))
-    best, rival = race(points, run, [each.trail[-1] for each in finalists])
+    # A coreset, or another metric, cannot rank close outcomes, so several are run on all the rows.
+    candidates = best_outcomes(outcomes, 1 if searched is points else min(k + 1, _MOST_CANDIDATES))
+    best, runner_up = run_candidates(points, run, [each.trail[-1] for each in candidates])
     if not is_squared:
         swapped = plain_swaps(drawn, best.centres, stream, 6 * budget)
         best = better(best, lloyd(points, swapped, SETTLED))
-    elif rival and searched is not points and rows <= _MOST_ROWS_MOVED * k * columns:
+    elif runner_up and searched is not points and rows <= _MOST_ROWS_MOVED * k * columns:
         points.tiled  # noqa: B018
-        for centres in shared_map(partial(moved_rows, points), (best.centres, rival.centres)):
+        for centres in shared_map(partial(moved_rows, points), (best.centres, runner_up.centres)):
             best = better(best, lloyd(points, centres, trial_iterations(k)))
     return best, outcomes[0].trail

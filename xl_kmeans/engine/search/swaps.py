@@ -52,7 +52,7 @@ def swap_search(
 
 
 def moved_rows(points: Points, start: Floats) -> Floats:
-    """The centres after Hartigan's moves alone."""
+    """Return the centres after Hartigan's moves alone."""
     trail = swap_search(points, start, new_stream(0), budget=0.0, patience=0).trail
     return trail[-1] if trail else start
 
@@ -69,7 +69,7 @@ def _improve(
     trail: Floats,
 ) -> tuple[float, int]:
     k = len(best.centres)
-    running, need = np.empty(len(data.values)), np.empty(k)
+    running, utility = np.empty(len(data.values)), np.empty(k)
     sites, totals = np.empty(_MOST_SITES, np.uint32), np.empty((_MOST_SITES, LANES))
     sse, kept, failures = np.inf, 0, 0
     viable = recentre(data, trial, space)
@@ -82,14 +82,14 @@ def _improve(
             kept = min(kept + 1, len(trail))
             copy_table(best.centres, trail[kept - 1])
             accumulate(data.weights, best.rows[OWN], running)
-            _measure_need(data, best, need)
+            _measure_utility(data, best, utility)
         if not 0 < sse < np.inf or failures >= patience or space.work[0] >= budget:
             return sse, kept
-        # Choosing among a random number of draws mixes likely swaps with long shots.
+        # Choosing among a random number of draws mixes likely swaps with unlikely ones.
         donor = int(uniform(stream) * k)
         for _ in range(int(uniform(stream) * min(_MOST_DONORS, 1 + k // 2))):
             other = int(uniform(stream) * k)
-            donor = other if need[other] < need[donor] else donor
+            donor = other if utility[other] < utility[donor] else donor
         offered = sites[: 1 + int(uniform(stream) * min(_MOST_SITES, 2 + k // 4))]
         for at in range(len(offered)):
             offered[at] = draw(running, stream)
@@ -103,13 +103,15 @@ def _improve(
 
 
 @helper
-def _measure_need(data: Tiled, partition: Partition, need: Floats) -> None:
+def _measure_utility(data: Tiled, partition: Partition, utility: Floats) -> None:
     """Estimate what each cluster's rows would lose if they had to join other clusters."""
     rows = partition.rows
-    for cluster in range(len(need)):
-        need[cluster] = 0.0
+    for cluster in range(len(utility)):
+        utility[cluster] = 0.0
     for row in range(len(data.values)):
-        need[np.uint32(rows[LABEL, row])] += data.weights[row] * (rows[RIVAL, row] - rows[OWN, row])
+        utility[np.uint32(rows[LABEL, row])] += data.weights[row] * (
+            rows[RIVAL, row] - rows[OWN, row]
+        )
 
 
 @helper
