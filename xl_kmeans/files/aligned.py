@@ -36,7 +36,7 @@ class _Body(NamedTuple):
     rows: range
     width: int
     odd_row: int | None
-    """The first whose numbers could be in the wrong columns, since it has another width."""
+    """The first row of another width, whose numbers could be in the wrong columns."""
 
     @property
     def top(self) -> int:
@@ -44,7 +44,7 @@ class _Body(NamedTuple):
 
 
 def may_be_aligned(sample: list[str], delimiter: str | None) -> bool:
-    """Do spaces set numbers apart in these lines, where a likely delimiter is just punctuation?"""
+    """Return whether spaces separate the numbers, and the likely delimiter is just punctuation."""
     lines = _tidied(sample)
     by_runs = _body(lines, _at_runs)
     body = by_runs or _body(lines, _at_spaces)
@@ -62,7 +62,7 @@ def may_be_aligned(sample: list[str], delimiter: str | None) -> bool:
 
 
 def aligned_rows(raw_lines: list[str], name: str) -> Iterator[list[str]] | None:
-    """The fields of each line, or None if the lines are one column after all."""
+    """Return the fields of each line, or None if the lines are one column after all."""
     lines = _tidied(raw_lines)
     by_runs, by_spaces = _body(lines, _at_runs), _body(lines, _at_spaces)
     if likeliest := by_runs or by_spaces:
@@ -111,7 +111,7 @@ def _is_number(field: str) -> bool:
 
 
 def _body(lines: list[str], split: Splitter) -> _Body | None:
-    """Where the rows of numbers are. None unless they have two fields or more."""
+    """Find the rows of numbers. Return None unless they have two fields or more."""
 
     def has_number(row: int) -> bool:
         return any(field == "NA" or _is_number(field) for field in split(lines[row]))
@@ -142,7 +142,7 @@ def _body(lines: list[str], split: Splitter) -> _Body | None:
 
 
 def _header_fields(line: str, width: int) -> list[str] | None:
-    """A name for each column, or for all but a first column of row names."""
+    """Return a name for each column, or for all but a first column of row names."""
     by_runs, by_spaces = _at_runs(line), _at_spaces(line)
     if line.startswith(" ") and len(by_runs) == width - 1 > 1:
         return by_runs
@@ -151,7 +151,7 @@ def _header_fields(line: str, width: int) -> list[str] | None:
 
 
 def _fits(lines: list[str], body: _Body, split: Splitter) -> bool:
-    """Has every row the same fields, with no two numbers in one, under a header that suits them?"""
+    """Return whether all rows have the same width, one number to a field, and a fitting header."""
     fields = (field for row in body.rows[:_SAMPLE_LINES] for field in split(lines[row]))
     if body.odd_row is not None or any(map(_is_several_numbers, fields)):
         return False
@@ -166,7 +166,7 @@ def _is_several_numbers(field: str) -> bool:
 
 
 def _are_columns(lines: list[str], body: _Body, name: str) -> bool:
-    """Do single spaces separate columns, and not the parts of 1 234, 5 k or May 5 2024?"""
+    """Return whether single spaces separate columns, not the parts of 1 234, 5 k or May 5 2024."""
     sample = [lines[row] for row in body.rows[:_SAMPLE_LINES] if lines[row]]
     if all(line.startswith('"') for line in sample):
         return True
@@ -191,7 +191,7 @@ def _are_columns(lines: list[str], body: _Body, name: str) -> bool:
 
 
 def _gutter_splitter(lines: list[str], body: _Body) -> Splitter | None:
-    """Split where every line has spaces, which keeps a gap in its column. None if that fails."""
+    """Return a function that splits where every line has spaces, or None if that fails."""
     header = "" if body.header is None else lines[body.header]
     table = [header, *lines[body.rows.start : body.rows.stop]]
     length = max(map(len, table))
@@ -228,7 +228,7 @@ def _gutter_splitter(lines: list[str], body: _Body) -> Splitter | None:
 
 
 def _used_places(lines: list[str], length: int) -> Mask:
-    """The places along a line where any of these has something other than a space."""
+    """Return the places along a line where any of these has something other than a space."""
     is_used = np.zeros(length, bool)
     for first in range(0, len(lines), _LINES_AT_A_TIME):
         letters = np.array(lines[first : first + _LINES_AT_A_TIME], f"U{length}").view(np.uint32)
@@ -237,7 +237,7 @@ def _used_places(lines: list[str], length: int) -> Mask:
 
 
 def _rows(lines: list[str], body: _Body, split: Splitter) -> Iterator[list[str]]:
-    """The fields of each line. A title or a note stays whole."""
+    """Yield the fields of each line. A title or a note stays whole."""
     for row, line in enumerate(lines):
         if row in body.rows:
             yield split(line)

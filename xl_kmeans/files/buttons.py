@@ -25,7 +25,7 @@ _SHAPE = """<xdr:twoCellAnchor editAs="oneCell"
 
 
 def add_buttons(host: Workbook, sheet_part: str, buttons: list[Button]) -> None:
-    """Add them to a sheet that already has a drawing."""
+    """Add buttons to a sheet that already has a drawing."""
     shapes = host.package.edit(host.package.related(sheet_part, "drawing")[0])
     for number, (area, label, macro, colour) in enumerate(buttons, _FIRST_ID):
         xml = _SHAPE.format(

@@ -25,7 +25,7 @@ _PLAIN_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N
 
 
 class Encoding(NamedTuple):
-    """How the workbook that a page is going into wants its cells."""
+    """How cells are to be written for the workbook that receives them."""
 
     style_ids: Sequence[int]
     """For each style of the draft, its place in the workbook."""
@@ -37,7 +37,7 @@ class Encoding(NamedTuple):
 
 
 def shared_strings_xml(strings: dict[str, int], namespace: str) -> Iterator[bytes]:
-    """Lazy, so that it sees the strings of every sheet that is saved before it."""
+    """Yield the shared strings part. It is lazy, so it sees the sheets that are saved before it."""
     yield b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
     items = "".join(f'<si><t xml:space="preserve">{text}</t></si>' for text in strings)
     yield f'<sst xmlns="{namespace}" uniqueCount="{len(strings)}">{items}</sst>'.encode()
@@ -59,12 +59,8 @@ def rows_xml(page: Page, encoding: Encoding) -> Iterator[bytes]:
         numbers = np.array(list(map(str, range(top + 1, stop + 1))), object)
         # Three pieces open a row, and four make each cell. One join then makes all the text.
         pieces = np.full((stop - top, 4 + 4 * len(places)), "", object)
-        pieces[:, 0], pieces[:, 1], pieces[:, 2], pieces[:, -1] = (
-            '<row r="',
-            numbers,
-            '">',
-            "</row>",
-        )
+        pieces[:, 0], pieces[:, 1], pieces[:, 2] = '<row r="', numbers, '">'
+        pieces[:, -1] = "</row>"
         for row, height in page.heights.items():
             if top <= row < stop:
                 pieces[row - top, 2] = f'" ht="{height:.1f}" customHeight="1">'
@@ -90,9 +86,8 @@ def _fill(cells: NDArray[Any], rows: NDArray[Any], strip: Strip, encoding: Encod
     if isinstance(strip.style_id, int):
         cells[:, 2] = f'" s="{encoding.style_ids[strip.style_id]}"' if strip.style_id else '"'
     else:
-        cells[:, 2] = np.array([f'" s="{each}"' for each in encoding.style_ids], object)[
-            strip.style_id
-        ]
+        styles = np.array([f'" s="{each}"' for each in encoding.style_ids], object)
+        cells[:, 2] = styles[strip.style_id]
     if isinstance(values, np.ndarray) and values.dtype.kind in "if":
         cells[:, 3] = _numbers(values)
         cells[~np.isfinite(values)] = ""
@@ -123,7 +118,7 @@ def _content(value: Any, encoding: Encoding) -> str:
 
 
 def cell_content(value: Any, encoding: Encoding, formula: str | None = None) -> str:
-    """All of a cell that follows its address and style.
+    """Return the XML of a cell that follows its address and style.
 
     formula is its f element, or "" in a cell that holds part of another cell's result.
     """
@@ -132,9 +127,10 @@ def cell_content(value: Any, encoding: Encoding, formula: str | None = None) -> 
     kind = kind_of(cell_type)
     if kind == Kind.DATE:
         days = serial_number(value)
-        if isinstance(value, dt.date):
-            days -= _DAYS_FROM_1900_TO_1904 * encoding.is_1904
-        is_shown = days >= 1 - encoding.is_1904 or not isinstance(value, dt.date)
+        first_day = 1
+        if encoding.is_1904 and isinstance(value, dt.date):
+            days, first_day = days - _DAYS_FROM_1900_TO_1904, 0
+        is_shown = days >= first_day or not isinstance(value, dt.date)
         kind, value = (Kind.NUMBER, days) if is_shown else (Kind.TEXT, value)
     if kind == Kind.NUMBER and math.isfinite(value):
         return f">{formula}<v>{repr(float(value)).removesuffix('.0')}</v></c>"

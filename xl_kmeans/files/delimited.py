@@ -68,11 +68,11 @@ class Delimited(NamedTuple):
 
     @property
     def decimal(self) -> str | None:
-        """Commas between fields mean a decimal point. Semicolons often mean that they do not."""
+        """The decimal mark: a point if commas separate the fields, and unknown if semicolons do."""
         return {",": ".", ";": UNKNOWN_MARK}.get(self.delimiter) if max(self.widths) > 1 else None
 
     def check_widths(self, layout: Layout, name: str) -> None:
-        """A stray separator shifts the rest of its row into the wrong columns."""
+        """Refuse a row with a stray delimiter, which would shift values into the wrong columns."""
         if layout.header is None:
             return
         width = self.widths[layout.header]
@@ -86,7 +86,7 @@ class Delimited(NamedTuple):
                 )
 
     def _overflows(self, row: int, width: int) -> bool:
-        """Is a value pushed past the header? Beyond an empty field, a word is a note beside it."""
+        """Return whether a value is pushed past the header. A word after a gap is only a note."""
         beyond = self.grid.kinds[row, width:]
         is_padded = self.delimiter == "\t" and not self.grid.kinds[row, :width].all()
         return bool(beyond[0] or (is_padded and Kind.NUMBER in beyond))
@@ -127,25 +127,25 @@ def read_delimited(path: Path, is_free_text: bool = False) -> Delimited:
             if not (hint or is_free_text) and may_be_aligned(sample, detected):
                 file.seek(0)
                 if aligned := _aligned_cells(file, path.name):
-                    return _evened(aligned, sample, path.name)
+                    return _with_wide_rows_mended(aligned, sample, path.name)
             delimiter = detected or ";"
-            if is_free_text and not hint and not _are_even(start, delimiter):
+            if is_free_text and not hint and not _has_even_widths(start, delimiter):
                 delimiter = _NO_DELIMITER
             if delimiter == _NO_DELIMITER and path.suffix.lower() == ".txt":
                 file.seek(0)  # no spreadsheet wrote it, so its quotation marks are its own
                 rows = [[line.rstrip("\r\n")] for line in islice(file, SHEET_ROWS + 1)]
                 return Delimited(Grid.of(rectangle(rows)), delimiter, [1] * len(rows) or [0])
-            # A stray quotation mark is harmless within a line, but across lines it swallows rows.
+            # A stray quotation mark is harmless within a line, but across lines it merges rows.
             for is_strict in (False, True):
                 file.seek(0)
                 file.read(hint.end() if hint else 0)
                 if found := _cells(file, delimiter, is_strict, path.name):
-                    return _evened(found, sample, path.name)
+                    return _with_wide_rows_mended(found, sample, path.name)
     raise AssertionError("a strict reading gives cells or raises")
 
 
-def _evened(text: Delimited, sample: list[str], name: str) -> Delimited:
-    """The same cells, with the rows that a program made wider by design put right."""
+def _with_wide_rows_mended(text: Delimited, sample: list[str], name: str) -> Delimited:
+    """Return the same cells, with the rows that a program made wider by design put right."""
     widths = np.array(text.widths)
     if widths.max() < 2:
         return text
@@ -174,31 +174,23 @@ def _aligned_cells(file: IO[str], name: str) -> Delimited | None:
     return pieces.joined()
 
 
-def _are_even(start: str, delimiter: str) -> bool:
-    """If the lines have no one width, each is a text, and its commas are its own."""
+def _has_even_widths(start: str, delimiter: str) -> bool:
+    """Return whether the lines share one width. If not, each is a text with its own commas."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
     rows = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
     widths = [len(row) for row in islice(rows, 5 * _SAMPLE_LINES) if row]
-    if not widths or 10 * start.count(f"{delimiter} ") > 9 * start.count(
-        delimiter
-    ):  # as in sentences
+    spaced = f"{delimiter} "  # as in a sentence
+    if not widths or 10 * start.count(spaced) > 9 * start.count(delimiter):
         return len(set(widths)) == 1
-    if (
-        widths[0] > 1
-        and min(widths) == widths[0]
-        and f"{delimiter} " not in start.partition("\n")[0]
-    ):
+    if widths[0] > 1 and min(widths) == widths[0] and spaced not in start.partition("\n")[0]:
         return True  # a header over rows whose texts lack their quotes, which is reported later
     usual = max(widths, key=widths.count, default=1)
-    return (
-        usual > 1
-        and usual in widths[:1] + widths[1:6] * (len(widths) > 20)
-        and widths.count(usual) >= 0.85 * len(widths)
-    )
+    opening = widths[:6] if len(widths) > 20 else widths[:1]  # a long table may have a title
+    return usual > 1 and usual in opening and widths.count(usual) >= 0.85 * len(widths)
 
 
 def text_encoding(path: Path) -> str:
-    """The likeliest encoding of a file. Raises if the file is past the limit for text."""
+    """Return the likeliest encoding of a file. Raises if the file is past the limit for text."""
     import chardet
 
     if (size := path.stat().st_size) > MOST_PART_BYTES:
@@ -220,13 +212,13 @@ def text_encoding(path: Path) -> str:
     encoding = likeliest(content, _ENCODINGS)
     if encoding.lower().startswith(("utf", "ascii")):
         return encoding
-    # The digits would drown the few words, so those are looked at alone.
+    # The words are judged alone, since a table has too few of them among its digits.
     words = b" ".join(_OTHER_SCRIPT.findall(content[:1_000_000]))
     return likeliest(words, _SCRIPTS) if words else encoding
 
 
 def _cells(file: IO[str], delimiter: str, is_strict: bool, name: str) -> Delimited | None:
-    """None if a row ran over several lines, unless the reading is strict."""
+    """Read the cells. Unless the reading is strict, return None if a row spans several lines."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_PART_BYTES))
     lines = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
     pieces = _Pieces(delimiter, name)
@@ -234,8 +226,9 @@ def _cells(file: IO[str], delimiter: str, is_strict: bool, name: str) -> Delimit
         while rows := list(islice(lines, _ROWS_AT_A_TIME)):
             if len(pieces.widths) + len(rows) < lines.line_num and not is_strict:
                 return None
-            for row in rows if is_strict else ():
-                _refuse_swallowed_rows(row, delimiter, name)
+            if is_strict:
+                for row in rows:
+                    _refuse_merged_rows(row, delimiter, name)
             pieces.add(rows)
     except csv.Error:
         raise InputError(
@@ -245,8 +238,8 @@ def _cells(file: IO[str], delimiter: str, is_strict: bool, name: str) -> Delimit
     return pieces.joined()
 
 
-def _refuse_swallowed_rows(row: list[str], delimiter: str, name: str) -> None:
-    """Two stray quotation marks make one cell of all the rows between them."""
+def _refuse_merged_rows(row: list[str], delimiter: str, name: str) -> None:
+    """Refuse a row in which two stray quotation marks have made one cell of several rows."""
     lines = [line.split(delimiter) for line in delimiter.join(row).splitlines()]
     shapes = {tuple(bool(PLAIN.fullmatch(field.strip())) for field in line) for line in lines}
     if len(lines) > 1 and len(shapes) == 1 and len(lines[0]) == len(row) > 2 and any(*shapes):
@@ -257,7 +250,7 @@ def _refuse_swallowed_rows(row: list[str], delimiter: str, name: str) -> None:
 
 
 def _join_footnotes(rows: list[list[str]], delimiter: str) -> None:
-    """The commas of a sentence under the table do not separate fields."""
+    """Rejoin each footnote under the table, whose commas do not separate fields."""
     for row in reversed(rows[-_SAMPLE_LINES:]):
         if row and _FOOTNOTE.match(row[0]):
             row[:] = [f"{delimiter} ".join(row).rstrip(f"{delimiter} ")]
@@ -266,19 +259,18 @@ def _join_footnotes(rows: list[list[str]], delimiter: str) -> None:
 
 
 def _without_plain_texts(grid: Grid) -> Grid:
-    """A number takes a third of the memory of its text, which only a few cells still need."""
-    is_plain = np.isin(grid.spellings, (Spelling.POINT, Spelling.COMMA)) & (
-        grid.kinds == Kind.NUMBER
-    )
+    """Replace the text of plain numbers with their values, which take a third of the memory."""
+    is_number = grid.kinds == Kind.NUMBER
+    is_plain = is_number & np.isin(grid.spellings, (Spelling.POINT, Spelling.COMMA))
     # Among words, 1.10 may be a name.
-    is_plain[:, count_down(grid.kinds == Kind.TEXT) > count_down(grid.kinds == Kind.NUMBER)] = False
+    is_plain[:, count_down(grid.kinds == Kind.TEXT) > count_down(is_number)] = False
     is_plain[:_SAMPLE_LINES] = False  # a header such as 1.50 keeps its spelling
     grid.cells[is_plain] = grid.numbers[is_plain]
     return grid
 
 
 def _delimiter(lines: list[str]) -> str | None:
-    """What separates the fields of these lines, or None if they seem to be one column."""
+    """Return what separates the fields of these lines, or None if they seem to be one column."""
     import clevercsv
 
     # A tab is never punctuation, as the commas within Eurostat's first column are.

@@ -26,7 +26,7 @@ class Destination:
     """The user's own files. None is ever replaced, and the result is no more readable than any."""
 
     def check(self, suffix: str) -> None:
-        """Refuse before any work is done."""
+        """Refuse a destination that cannot be written, before any work is done."""
         path = self.path
         try:
             if not self.may_rename and path.exists() and any(map(path.samefile, self.sources)):
@@ -116,7 +116,7 @@ class Destination:
 
 @contextmanager
 def _unseen_until_whole(path: Path, mode: int) -> Iterator[IO[bytes]]:
-    """On Linux the file has no name while it is written, so even a kill leaves nothing behind."""
+    """Open a new file. On Linux it has no name until it is whole, so a kill leaves nothing."""
     descriptor = None
     with suppress(AttributeError, OSError):  # other systems, and some file systems, lack this
         if os.path.isdir(_OPEN_FILES):

@@ -21,7 +21,7 @@ _SECTIONS = ["metadataTypes", "metadataStrings", "mdxMetadata", "futureMetadata"
 
 
 def dynamic_mark(workbook: Workbook) -> int:
-    """The value of cm that marks a cell's formula as spilling. Other entries keep their places."""
+    """Return the value of cm that marks a formula as spilling. Existing entries keep theirs."""
     root = _metadata(workbook)
     types = _section(root, "metadataTypes")
     if types.find(f"*[@name='{_NAME}']") is None:
@@ -47,8 +47,8 @@ def dynamic_mark(workbook: Workbook) -> int:
 
 def _metadata(workbook: Workbook) -> Element:
     package = workbook.package
-    for part in package.related(workbook.part, "sheetMetadata"):
-        return package.edit(part)
+    if existing := package.related(workbook.part, "sheetMetadata"):
+        return package.edit(existing[0])
     part = posixpath.join(posixpath.dirname(workbook.part), "metadata.xml")
     package.add(part, parse_xml(f'<metadata xmlns="{workbook.namespace}"/>'), _CONTENT_TYPE)
     package.relate(workbook.part, part, workbook.link_type("sheetMetadata"))

@@ -11,7 +11,7 @@ from xl_kmeans.errors import InputError
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Wrap only the parsing of a file: any failure inside is put down to the file."""
+    """Report any failure in the block as a fault of the file, so wrap only its parsing."""
     try:
         with path.open("rb") as file:
             is_empty = not file.read(1)

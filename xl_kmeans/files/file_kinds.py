@@ -26,7 +26,7 @@ class FileKind(Enum):
 
 
 def file_kind(path: Path) -> FileKind:
-    """The kind that a file's first bytes show. Raises if it is none that can be read."""
+    """Return the kind that a file's first bytes show. Raises if it is none that can be read."""
     suffix, known = path.suffix.lower(), [*WORKBOOK_SUFFIXES, *TEXT_SUFFIXES, *_MARKUP_SUFFIXES]
     if suffix not in known:
         raise InputError(

@@ -1,4 +1,4 @@
-"""What is hidden, and number formats, which the cell reader does not give, in Excel's files."""
+"""Hidden rows and columns, and number formats, in Excel's files. The cell reader omits them."""
 
 import io
 import re
@@ -29,7 +29,7 @@ _XLSB_HAS_NO_HEIGHT, _XLSB_HAS_NO_WIDTH = 0x10, 0x01
 
 
 class XlsxFormatting:
-    """Is fed a sheet's XML, some whole rows at a time."""
+    """Collects a sheet's formatting from its XML, which is fed some whole rows at a time."""
 
     def __init__(self, workbook: Workbook) -> None:
         self._code_of_style = _number_formats(workbook)
@@ -64,16 +64,17 @@ class XlsxFormatting:
 
 
 def _number_formats(workbook: Workbook) -> dict[int, str]:
-    for part in workbook.package.related(workbook.part, "styles"):
-        styles = workbook.package.xml(part)
-        numbers = [int(each.get("numFmtId", 0)) for each in styles.iterfind("{*}cellXfs/{*}xf")]
-        own = styles.iterfind("{*}numFmts/{*}numFmt")
-        return _telling(numbers, {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in own})
-    return {}
+    parts = workbook.package.related(workbook.part, "styles")
+    if not parts:
+        return {}
+    styles = workbook.package.xml(parts[0])
+    numbers = [int(each.get("numFmtId", 0)) for each in styles.iterfind("{*}cellXfs/{*}xf")]
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    return _telling(numbers, {int(f.get("numFmtId", 0)): f.get("formatCode", "") for f in own})
 
 
 def _telling(numbers: list[int], own: dict[int, str]) -> dict[int, str]:
-    """The format of each cell style that has a telling one, given each style's format number."""
+    """Return the format of each cell style, if that format says something about its numbers."""
     if not any(numbers):
         return {}
     from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -88,17 +89,18 @@ def xls_formatting(path: Path, name: str) -> Formatting:
     options = {"logfile": io.StringIO(), "on_demand": True, "formatting_info": True}
     with xlrd.open_workbook(path, **options) as book:
         sheet = book.sheet_by_name(name)
-        # xlrd spells the formats that follow the reader's own settings, such as the short date, in
-        # words of its own, which would be written back as fixed ones.
+        # Some formats, such as the short date, follow the reader's own settings. xlrd's codes for
+        # those are left out, because they would be written back as fixed formats.
         own = {key: each.format_str for key, each in book.format_map.items() if key not in _LOCAL}
         codes = _telling([style.format_key for style in book.xf_list], own)
         telling = sorted(set(codes.values()))
         styles = range(len(book.xf_list))
         place = np.array([telling.index(codes[at]) if at in codes else -1 for at in styles])
         formatted = {}
-        for column in range(sheet.ncols if telling else 0):
+        if telling:
             rows = np.arange(sheet.nrows)
-            formatted[column] = rows, place[[sheet.cell_xf_index(row, column) for row in rows]]
+            for column in range(sheet.ncols):
+                formatted[column] = rows, place[[sheet.cell_xf_index(row, column) for row in rows]]
         hidden = [row for row, about in sheet.rowinfo_map.items() if about.hidden]
         closed = [at for at, about in sheet.colinfo_map.items() if about.hidden or not about.width]
     return Formatting(np.array(hidden, np.intp), np.array(closed, np.intp), telling, formatted)
@@ -128,8 +130,8 @@ def xlsb_formatting(package: Package, name: str) -> Formatting:
 def _xlsb_number_formats(package: Package) -> dict[int, str]:
     numbers: list[int] = []
     own = {}
-    for part in package.related(package.related("", "officeDocument")[0], "styles"):
-        for kind, record in records(package.read(part)):
+    if parts := package.related(package.related("", "officeDocument")[0], "styles"):
+        for kind, record in records(package.read(parts[0])):
             if kind == _XLSB_FORMAT:
                 own[struct.unpack_from("<H", record)[0]] = record_text(record, 2)[0]
             elif kind == _XLSB_CELL_STYLES_BEGIN:

@@ -50,7 +50,7 @@ _BLANK_WORKBOOK = {
 
 
 def blank_workbook(is_1904: bool = False) -> Workbook:
-    """A workbook with no sheets, for results that go in a file of their own."""
+    """Return a workbook with no sheets, for results that go in a file of their own."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for part, xml in _BLANK_WORKBOOK.items():

@@ -80,21 +80,21 @@ class MarkupBook(Sheets):
 
 
 def markup_text(path: Path) -> Iterator[str]:
-    """The decoded text of a file, a piece at a time, less any XML declaration."""
+    """Yield the decoded text of a file, a piece at a time, less any XML declaration."""
     with path.open(encoding=_encoding(path), errors="replace") as file:
         yield _XML_DECLARATION.sub("", file.read(_CHARACTERS_AT_A_TIME))
         yield from iter(partial(file.read, _CHARACTERS_AT_A_TIME), "")
 
 
 def _encoding(path: Path) -> str:
-    """Unicode shows itself. For a code page, the file's own word is better than a guess."""
+    """Return the detected encoding if it is Unicode, or else any that the file declares."""
     detected = text_encoding(path)
     with path.open("rb") as file:
         declared = _DECLARED_ENCODING.search(file.read(4_096))
     if declared and not detected.lower().startswith("utf"):
         with suppress(LookupError):
             name = codecs.lookup(declared[1].decode()).name
-            # Programs write these whatever they use, so the guess is the better one.
+            # Programs declare these whatever encoding they use, so the detected one is safer.
             if name not in ("ascii", "iso8859-1") and not name.startswith("utf"):
                 return name
     return detected

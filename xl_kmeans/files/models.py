@@ -26,7 +26,7 @@ def read_model(path: Path, sheet: str | None) -> Model:
 
 
 def model_from(opened: Callable[[], AbstractContextManager[Sheets]], sheet: str | None) -> Model:
-    """The workbook is opened again if a refit asks for the earlier rows."""
+    """Read a model from a workbook, which is opened again if a refit needs the earlier rows."""
     with opened() as book:
         choices = model_sheets(book) if sheet is None else [book.sheet_called(sheet)]
         if not choices:
@@ -38,7 +38,7 @@ def model_from(opened: Callable[[], AbstractContextManager[Sheets]], sheet: str 
                 f"{book.path.name} has several models: {listed(list(map(quoted, choices)))}. "
                 "Name the sheet of one (--model-sheet in a command)."
             )
-        origin = book.path.name + f" ({choices[0]})" * (choices[0] != MODEL)
+        origin = book.path.name if choices[0] == MODEL else f"{book.path.name} ({choices[0]})"
         model = model_in(book.grid(choices[0]), origin)
 
     return replace(model, roster=partial(_roster_in, opened, model))
@@ -53,7 +53,7 @@ def _roster_in(opened: Callable[[], AbstractContextManager[Sheets]], model: Mode
 
 
 def model_sheets(book: Sheets) -> list[str]:
-    """Sheets that have been renamed are read only if none has its own name."""
+    """Return the model sheets. Renamed ones are looked for only if none has the usual name."""
     for sheets in ([name for name in book.sheets if name.startswith(MODEL)], book.sheets):
         if found := [name for name in sheets if marker_in(book.grid(name, CORNER).cells)]:
             return found
@@ -61,7 +61,7 @@ def model_sheets(book: Sheets) -> list[str]:
 
 
 def _roster(book: Sheets, model: Model) -> Roster | None:
-    """Its Rows sheet, as long as that still has the model's very rows."""
+    """Return the model's rows from its Rows sheet, or None if they have changed."""
     if model.rows_sheet is None:
         return None
     table = find_table(book, model.rows_sheet, None).table(book.path, None, None)

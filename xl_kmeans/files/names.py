@@ -1,4 +1,4 @@
-"""Defined names and tables, which the cell reader does not give, in each kind of workbook."""
+"""Defined names and tables in each kind of workbook. The cell reader omits them."""
 
 import io
 from collections.abc import Iterator

@@ -1,7 +1,6 @@
-"""What is hidden, and number formats, in an OpenDocument sheet. It spells formats as elements."""
+"""Hidden rows and columns, and number formats, in an OpenDocument sheet."""
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 from lxml import etree
@@ -50,11 +49,10 @@ def ods_formatting(package: Package, name: str) -> Formatting:
             rows = range(top, top + _repeats(element, "rows"))
             if _is_hidden(element):
                 hidden += rows
-            for columns, own in _number_cells(element) if codes else ():
-                for column, row in product(columns, rows):
-                    style = own or next(iter(column_styles[column : column + 1]), None)
+            if codes:
+                for column, style in _number_styles(element, column_styles):
                     if style in places:
-                        found.append((column, row, places[style]))
+                        found += [(column, row, places[style]) for row in rows]
             top = rows.stop
     cells = np.array(found, np.int32).reshape(-1, 3).T
     return Formatting.gathered(hidden, hidden_columns, cells, dict(enumerate(codes.values())))
@@ -65,7 +63,7 @@ def _is_hidden(row_or_column: Element) -> bool:
 
 
 def _streamed(package: Package, name: str) -> Iterator[Element]:
-    """The styles, and then the columns and rows of one sheet. Each is forgotten after use."""
+    """Yield the styles, then the columns and rows of one sheet. Each is cleared after use."""
     styles = _OFFICE + "automatic-styles"
     tags = [styles, _TABLE + "table-column", _TABLE + "table-row"]
     with package.open("content.xml") as xml:
@@ -81,12 +79,15 @@ def _repeats(element: Element, what: str) -> int:
     return min(most, int(element.get(f"{_TABLE}number-{what}-repeated", 1)))
 
 
-def _number_cells(row: Element) -> Iterator[tuple[range, str | None]]:
+def _number_styles(row: Element, defaults: list[str | None]) -> Iterator[tuple[int, str | None]]:
+    """Yield the column and style of each number in a row, given each column's default style."""
     left = 0
     for cell in row:
         columns = range(left, left + _repeats(cell, "columns"))
         if cell.get(_OFFICE + "value-type", "string") != "string":
-            yield columns, cell.get(_TABLE + "style-name")
+            own = cell.get(_TABLE + "style-name")
+            for column in columns:
+                yield column, own or (defaults[column] if column < len(defaults) else None)
         left = columns.stop
 
 
@@ -96,7 +97,7 @@ def _codes_of_cell_styles(elements: list[Element]) -> dict[str | None, str]:
     for style in (each for each in elements if each.tag == _STYLE + "style"):
         code = codes.get(style.get(_STYLE + "parent-style-name"), "")
         if (own := style.get(_STYLE + "data-style-name")) and own in formats:
-            # Its maps lead to the sections for positive numbers and so on. It is the last itself.
+            # A format maps to its earlier sections, as for positive numbers, and is the last one.
             others = (m.get(_STYLE + "apply-style-name") for m in formats[own].iter(_STYLE + "map"))
             code = ";".join(_section(formats[each]) for each in (*others, own) if each in formats)
         if is_telling(code):
@@ -111,7 +112,8 @@ def _section(style: Element) -> str:
         decimals = part.get(_NUMBER + "decimal-places")
         fraction = ("." + "0" * min(30, int(decimals or 0))).rstrip(".")
         if kind in _DATE_PARTS:
-            piece = _DATE_PARTS[kind][part.get(_NUMBER + "style") == "long"]
+            short, long = _DATE_PARTS[kind]
+            piece = long if part.get(_NUMBER + "style") == "long" else short
             piece = "mm" + piece if part.get(_NUMBER + "textual") == "true" else piece
             is_elapsed = kind == "hours" and style.get(_NUMBER + "truncate-on-overflow") == "false"
             code += f"[{piece}]" if is_elapsed else piece + fraction

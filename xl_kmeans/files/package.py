@@ -16,7 +16,7 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 Content: TypeAlias = Element | bytes | Iterator[bytes]
-"""Of a part. One that is too large to hold in memory comes in chunks."""
+"""What a part holds. A part that is too large for memory comes in chunks."""
 
 CONTENT_TYPES = "[Content_Types].xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
@@ -45,7 +45,7 @@ def xml_bytes(root: Element) -> bytes:
 
 
 def sibling_tag(element: Element, name: str) -> str:
-    """A tag in the same namespace as an element."""
+    """Return a tag in the same namespace as an element."""
     return etree.QName(etree.QName(element).namespace, name).text
 
 
@@ -87,13 +87,13 @@ class Package:
         return content if isinstance(content, Element) else parse_xml(self.read(part))
 
     def edit(self, part: str) -> Element:
-        """A part's XML, whose changes will be saved."""
+        """Return a part's XML, whose changes will be saved."""
         root = self.xml(part)
         self._changed.setdefault(_key(part), (part, root))
         return root
 
     def relationships(self, part: str = "") -> list[Relationship]:
-        """The other parts that a part, or the package itself, points to."""
+        """Return the other parts that a part, or the package itself, points to."""
         if _relationships_part(part) not in self:
             return []
         found = []
@@ -117,7 +117,7 @@ class Package:
         return types.get(_key(part), "")
 
     def free_name(self, pattern: str) -> str:
-        """The first unused part name that a pattern such as xl/charts/chart{}.xml gives."""
+        """Return the first unused part name that a pattern such as xl/charts/chart{}.xml gives."""
         names = map(pattern.format, count(1))
         return next(n for n in names if n not in self and _relationships_part(n) not in self)
 
@@ -196,6 +196,7 @@ def _pack(name: str, content: Content, packed: IO[bytes]) -> zipfile.ZipInfo:
     """Compress a part into a file, and return the entry that describes it."""
     if isinstance(content, Element):
         content = xml_bytes(content)
+    chunks = iter([content]) if isinstance(content, bytes) else content
     entry = zipfile.ZipInfo(name)
     entry.compress_type, entry.CRC = zipfile.ZIP_DEFLATED, 0
     entry.external_attr = 0o600 << 16
@@ -209,7 +210,7 @@ def _pack(name: str, content: Content, packed: IO[bytes]) -> zipfile.ZipInfo:
     # One chunk is compressed, which needs no GIL, while the next is being made.
     with ThreadPoolExecutor(1) as packer:
         packing = packer.submit(compress, b"")
-        for chunk in [content] if isinstance(content, bytes) else content:
+        for chunk in chunks:
             packing.result()
             packing = packer.submit(compress, chunk)
         packing.result()

@@ -38,7 +38,9 @@ def close_up_tabs(grid: Grid, widths: Positions, name: str) -> None:
     if (is_filled[is_full] == is_filled[np.argmax(is_full)]).all():
         return
     is_unclear = ~is_full & is_filled[:, width:].any(axis=1)
-    for row in np.flatnonzero(is_unclear & (grid.kinds == Kind.NUMBER).any(axis=1)):
+    is_unclear &= (grid.kinds == Kind.NUMBER).any(axis=1)
+    if is_unclear.any():
+        row = np.argmax(is_unclear)
         raise InputError(
             f"Row {row + 1} of {name} has {values[row]} of {width} values, and its runs of tabs do "
             "not show which is missing. Put NA in the gap."
@@ -50,7 +52,7 @@ def close_up_tabs(grid: Grid, widths: Positions, name: str) -> None:
 
 
 def relabel_totals(grid: Grid, widths: Positions) -> None:
-    """Label a total at its front, where Google Analytics has a word after its numbers instead."""
+    """Move a total's label to the front of its row. Google Analytics puts it after the numbers."""
     unnamed = np.flatnonzero(grid.kinds[1:, 0] == Kind.BLANK) + 1
     is_filled = grid.kinds[unnamed] != Kind.BLANK
     ends = is_filled.shape[1] - 1 - np.argmax(is_filled[:, ::-1], axis=1)
@@ -70,7 +72,7 @@ def relabel_totals(grid: Grid, widths: Positions) -> None:
 
 
 def name_the_row_names(grid: Grid, widths: Positions, is_quoted: bool, delimiter: str) -> bool:
-    """Add a name to a header that R's write.table left one short. Returns whether it was one."""
+    """Add the name that R's write.table leaves out of a header, and return whether it had to."""
     width = widths.max()
     rows = np.flatnonzero(widths == width)
     above = np.flatnonzero(widths[: rows[0]])
@@ -110,7 +112,7 @@ def _has_header(rows: list[Cells | list[object]]) -> bool:
 
 
 def _may_be_cut_numbers(rows: Cells) -> bool:
-    """Could every row's extra field come from the comma in a number such as 1,250 or 3,50?"""
+    """Return whether each row's extra field could come from a number such as 1,250 or 3,50."""
     return any(
         all(_CUT_NUMBER.fullmatch(f"{left},{right}") for left, right in rows[:, at : at + 2])
         for at in range(rows.shape[1] - 1)

@@ -36,17 +36,17 @@ class Found(NamedTuple):
     grid: Grid
     layout: Layout
     others: list[str]
-    """Where the tables that were passed over are."""
+    """The addresses of the tables that were passed over."""
     is_chosen: bool = False
     """The user gave these very cells, so every row keeps its place."""
     notes: tuple[str, ...] = ()
-    """On how the file was read."""
+    """Notes on how the file was read."""
 
     def __str__(self) -> str:
         return _where(self.sheet, self.layout.area(self.grid))
 
     def as_free_text(self) -> "Found":
-        """The same chosen cells, read as texts."""
+        """Return the same chosen cells, read as texts."""
         has_header = self.layout.header is not None if self.layout.is_declared else None
         return self._replace(layout=chosen_free_text(self.grid, has_header, self.layout.columns))
 
@@ -80,7 +80,7 @@ class _Search:
         return found._replace(notes=tuple(stray.note for stray in self._strays.values()))
 
     def require_all_read(self) -> None:
-        """For when nothing was found: the table may be on a sheet that was passed over."""
+        """Raise if a sheet was passed over, since it may hold the table that was not found."""
         if self._strays:
             raise next(iter(self._strays.values()))
 
@@ -175,13 +175,13 @@ def _from_text(
 
 
 def _users_sheets(book: Sheets) -> list[str]:
-    """The visible sheets, less the results of earlier runs."""
+    """Return the visible sheets, less the results of earlier runs."""
     earlier = {name for run in earlier_results(book.sheets) for name in run}
     return [name for name in book.visible_sheets if name not in earlier and not is_report(name)]
 
 
 def _earlier_rows(book: Sheets) -> list[str]:
-    """The first run's copy of its data, which is all that a separate workbook of results has."""
+    """Return the first run's Rows sheet, which is the only data in a workbook of results."""
     return [run.rows for run in earlier_results(book.sheets) if run.rows in book.sheets][:1]
 
 
@@ -193,10 +193,9 @@ def _from_sheets(book: Sheets, sheet: str | None) -> Found:
     search = _Search(book)
     for sheets in choices:
         best, others = None, []
-        # Data comes before the summaries made from it, but after a cover sheet's few numbers.
-        for found in filter(
-            None, (_largest(name, grid, book.tables(name)) for name, grid in search.grids(sheets))
-        ):
+        largest = (_largest(name, grid, book.tables(name)) for name, grid in search.grids(sheets))
+        # The first table wins, unless a later one is over twice its size, as after a cover sheet.
+        for found in filter(None, largest):
             if best is None or found.layout.size(found.grid) > 2 * best.layout.size(best.grid):
                 best, passed_over = found, best
             else:
@@ -214,7 +213,7 @@ def _from_sheets(book: Sheets, sheet: str | None) -> Found:
 
 
 def _of_words(sheet: str | None, grid: Grid) -> Found | None:
-    """A table with no numbers at all, whose columns can still be named as categories."""
+    """Find a table with no numbers at all, whose columns can still be named as categories."""
     filled = (grid.kinds != Kind.BLANK).sum(axis=1)
     rows = np.flatnonzero(2 * filled > filled.max(initial=0))
     if len(rows) < _FEWEST_ROWS_OF_WORDS:
@@ -267,7 +266,7 @@ def _named(book: Sheets, name: str, sheet: str | None) -> NamedRange:
     if matches:
         owners = listed([quoted(match.scope) for match in matches])
         raise InputError(
-            f"The name {quoted(name)} belongs to the sheets {owners}. Give one as sheet."
+            f"The name {quoted(name)} belongs to the sheets {owners}. Say which sheet to use."
         )
     usable = [quoted(each.name) for each in known if each.area and not each.name.startswith("_")]
     raise InputError(

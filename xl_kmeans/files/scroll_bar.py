@@ -108,7 +108,7 @@ def add_scroll_bar(host: Workbook, sheet_part: str, sheet: Element, bar: ScrollB
 
 
 def _free_shape_block(host: Workbook) -> int:
-    """The first block of shape ids after all that the workbook's drawings use or reserve."""
+    """Return the first block of shape ids after all that the workbook's drawings use or reserve."""
     blocks = [0]
     for part in host.package.parts():
         if part.lower().endswith(".vml"):

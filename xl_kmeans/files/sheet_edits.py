@@ -38,7 +38,7 @@ def edited(xml: bytes, edits: Edits, encoding: Encoding) -> bytes:
 
 
 def with_formulas(xml: bytes, texts: dict[tuple[int, int], str]) -> bytes:
-    """The sheet with new texts for the formulas at these rows and columns."""
+    """Return the sheet with new texts for the formulas at these rows and columns."""
     pieces, copied = [], 0
     for cell in FORMULA_CELL.finditer(xml):
         if text := texts.get(place_of(attributes_of(cell["attributes"])["r"])):

@@ -26,7 +26,7 @@ class FormulaCell(NamedTuple):
     row: int
     column: int
     text: str
-    """Empty where it is shared from another cell."""
+    """Empty if the cell shares another cell's formula."""
     shared: str | None
     """The number of the group of cells that share it."""
     array: Area | None
@@ -39,7 +39,7 @@ class FormulaCell(NamedTuple):
 
 
 def whole_rows(xml: IO[bytes]) -> Iterator[bytes]:
-    """A few megabytes at a time. Nothing that matters follows the last row."""
+    """Yield a sheet's XML up to its last row, a few megabytes of whole rows at a time."""
     rest = b""
     while block := xml.read(1 << 22):
         rows, _, rest = (rest + block).rpartition(b"row>")
@@ -64,7 +64,7 @@ def place_of(address: str) -> tuple[int, int]:
 
 
 def regular(xml: bytes) -> bytes:
-    """The same sheet, spelled as the searches here expect. Most sheets already are."""
+    """Return the same sheet, spelled as the searches here expect. Most sheets already are."""
     if not _UNUSUAL.search(xml):
         return xml
     root, row = parse_xml(xml), -1
@@ -85,7 +85,9 @@ def _address_first(element: etree._Element, address: str) -> None:
 
 
 def formula_cells(xml: bytes) -> Iterator[FormulaCell]:
-    for match in FORMULA_CELL.finditer(xml) if may_hold_formulas(xml) else ():
+    if not may_hold_formulas(xml):
+        return
+    for match in FORMULA_CELL.finditer(xml):
         cell, formula = attributes_of(match["attributes"]), attributes_of(match["kind"])
         kind = formula.get("t")
         yield FormulaCell(

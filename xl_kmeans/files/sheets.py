@@ -19,15 +19,15 @@ class Sheets(ABC):
 
     @abstractmethod
     def named_ranges(self) -> list[NamedRange]:
-        """Its Excel tables and defined names."""
+        """Return the workbook's Excel tables and defined names."""
 
     @abstractmethod
     def tables(self, sheet: str) -> list[NamedRange]:
-        """The Excel tables on a sheet."""
+        """Return the Excel tables on a sheet."""
 
     @abstractmethod
     def grid(self, sheet: str, area: Area = WHOLE_SHEET) -> Grid:
-        """The used cells within an area."""
+        """Return the used cells within an area."""
 
     def sheet_called(self, name: str) -> str:
         for tidy in (str, lambda text: text.strip().casefold()):

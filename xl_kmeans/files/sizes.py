@@ -83,18 +83,18 @@ def check_unpacked_size(path: Path) -> None:
 
 
 def check_extent(workbook: Workbook, sheet: str) -> None:
-    """The reader makes room for the whole rectangle around a sheet's cells."""
+    """Refuse a sheet if the rectangle around its cells, which the reader allocates, is too big."""
     package, part = workbook.package, workbook.sheet_parts()[sheet]
     size, what = package.size(part), f"The sheet {quoted(sheet)}"
     with package.open(part) as xml:
         declared = _DIMENSION.search(xml.read(4_096))
     area = (declared and parse_area(declared[1].decode())) or Area(0, 0, 0, 0)
     if size > _QUICK_TO_SEARCH and math.prod(area.shape) * _BYTES_A_CELL <= size:
-        # Formatted empty cells could make up the size, but not so many without a value.
+        # The XML is long enough to fill the declared rectangle, so there is no stray cell to find.
         require_cells(*area.shape, what)
         return
     with package.open(part) as xml:
-        found = [cell for rows in whole_rows(xml) for cell in _places(rows)]
+        found = [places for places in map(_places, whole_rows(xml)) if len(places)]
     if found:
         check_places(np.vstack(found), sheet)
 
@@ -109,7 +109,7 @@ def check_places(places: np.ndarray, sheet: str) -> None:
 
 
 def _stray_place(places: np.ndarray) -> tuple[int, int]:
-    """The outermost cell beyond the empty rows or columns that most inflate the rectangle."""
+    """Return the outermost cell beyond the gap that most inflates the rectangle."""
     gaps = []
     for axis in (0, 1):
         used = np.unique(places[:, axis])
@@ -124,6 +124,6 @@ def _stray_place(places: np.ndarray) -> tuple[int, int]:
     return row, column
 
 
-def _places(xml: bytes) -> list[np.ndarray]:
+def _places(xml: bytes) -> np.ndarray:
     cells = [(int(row) - 1, column_number(c.decode())) for c, row in _FILLED_CELL.findall(xml)]
-    return [np.array(cells, np.int64)] if cells else []
+    return np.array(cells, np.int64)

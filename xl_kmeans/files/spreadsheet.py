@@ -69,7 +69,7 @@ class Spreadsheet(Sheets):
         return replace(Grid.of(cells, top, left), formatting=formatting).within(area)
 
     def cells(self, sheet: str) -> tuple[Cells, int, int, Formatting]:
-        """The used cells, the row and column of the first, and how they look."""
+        """Return the used cells, the row and column of the first, and their formatting."""
         with reading(self.path), ThreadPoolExecutor(1) as pool:
             if self.xml:
                 check_extent(self.xml, sheet)

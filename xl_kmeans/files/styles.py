@@ -51,7 +51,7 @@ def merge_styles(host: Workbook, draft_styles: bytes) -> StyleIds:
     for font in ours.iter("{*}font"):
         font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(etree.QName(child).localname))
 
-    def carry(section: str, entries: list[Element]) -> list[int]:
+    def add_to(section: str, entries: list[Element]) -> list[int]:
         return _add_entries(_section(theirs, section), entries)
 
     formats = _merge_number_formats(ours, theirs)
@@ -59,7 +59,7 @@ def merge_styles(host: Workbook, draft_styles: bytes) -> StyleIds:
     for section, attribute in (("fonts", "fontId"), ("fills", "fillId"), ("borders", "borderId")):
         entries = ours.findall(f"{{*}}{section}/*")
         users = [each for each in cell_formats if each.get(attribute) != "0"]
-        places = carry(section, [entries[int(user.attrib[attribute])] for user in users])
+        places = add_to(section, [entries[int(user.attrib[attribute])] for user in users])
         for user, place in zip(users, places, strict=True):
             user.set(attribute, str(place))
             user.set(f"apply{section[:-1].title()}", "1")
@@ -68,7 +68,7 @@ def merge_styles(host: Workbook, draft_styles: bytes) -> StyleIds:
         cell_format.attrib.update(
             {"numFmtId": formats.get(number, number), "applyNumberFormat": "1"}
         )
-    ids = StyleIds([0, *carry("cellXfs", cell_formats)], carry("dxfs", ours.findall("{*}dxfs/*")))
+    ids = StyleIds([0, *add_to("cellXfs", cell_formats)], add_to("dxfs", ours.findall("{*}dxfs/*")))
     if max(ids.cells) >= _MOST_CELL_FORMATS:
         raise InputError("The workbook already has as many cell formats as Excel allows.")
     return ids
@@ -104,20 +104,20 @@ def _section(stylesheet: Element, name: str) -> Element:
 
 
 def _add_entries(section: Element, entries: list[Element]) -> list[int]:
-    """The place of each entry. One that is already there is reused, so reruns add nothing."""
+    """Add the entries that a section lacks, and return the place of each. A rerun adds none."""
     existing = section.findall("*")
-    places = {_shape(entry): place for place, entry in enumerate(existing)}
+    places = {_content_key(entry): place for place, entry in enumerate(existing)}
     size = len(existing)
     for entry in entries:
-        if _shape(entry) not in places:
-            places[_shape(entry)], size = size, size + 1
+        if _content_key(entry) not in places:
+            places[_content_key(entry)], size = size, size + 1
             section.append(deepcopy(entry))
     section.set("count", str(size))
-    return [places[_shape(entry)] for entry in entries]
+    return [places[_content_key(entry)] for entry in entries]
 
 
-def _shape(element: Element) -> tuple[Any, ...]:
-    return element.tag, tuple(sorted(element.items())), tuple(map(_shape, element))
+def _content_key(element: Element) -> tuple[Any, ...]:
+    return element.tag, tuple(sorted(element.items())), tuple(map(_content_key, element))
 
 
 def _merge_number_formats(ours: Element, theirs: Element) -> dict[str, str]:

@@ -12,30 +12,32 @@ _TEXT_RESULT = re.compile(rb"""\bt=["'](?:str|inlineStr)""")
 
 
 class UnstoredFormulas:
-    """Is fed a sheet's XML, some whole rows at a time."""
+    """Collects such formulas from a sheet's XML, which is fed some whole rows at a time."""
 
     def __init__(self, workbook: Workbook) -> None:
         self._absent: list[Area | None] = []
         # XlsxWriter stores 0 for a formula, and asks for a calculation when the file is opened.
-        # Some values may have been supplied, so a column's zeros are false unless it has others.
-        self._may_be_false = workbook.flag("calcPr", "fullCalcOnLoad")
+        # Some values may have been supplied, so zeros are real only in a column with other values.
+        self._may_have_placeholders = workbook.flag("calcPr", "fullCalcOnLoad")
         self._zeros: dict[bytes, list[Area | None]] = {}
-        self._true_columns: set[bytes] = set()
+        self._real_columns: set[bytes] = set()
 
     def feed(self, xml: bytes) -> None:
-        for cell in FORMULA_CELL.finditer(xml) if may_hold_formulas(xml) else ():
+        if not may_hold_formulas(xml):
+            return
+        for cell in FORMULA_CELL.finditer(xml):
             if not cell["value"] and not _TEXT_RESULT.search(cell["attributes"]):
                 self._absent.append(_area(cell))
-            elif self._may_be_false and (column := _COLUMN.search(cell["attributes"])):
+            elif self._may_have_placeholders and (column := _COLUMN.search(cell["attributes"])):
                 if cell["value"] == b"0":
                     self._zeros.setdefault(column[1], []).append(_area(cell))
                 elif not _is_ours(cell):
-                    self._true_columns.add(column[1])
+                    self._real_columns.add(column[1])
 
     def areas(self) -> list[Area]:
-        """The cell of each, or all the cells of an array formula."""
-        false_zeros = (self._zeros[letters] for letters in self._zeros.keys() - self._true_columns)
-        return list(filter(None, chain(self._absent, *false_zeros)))
+        """Return the cell of each such formula, or all the cells of an array formula."""
+        placeholders = (self._zeros[letters] for letters in self._zeros.keys() - self._real_columns)
+        return list(filter(None, chain(self._absent, *placeholders)))
 
 
 def _area(cell: re.Match[bytes]) -> Area | None:

@@ -25,7 +25,7 @@ _MOST_TABLES = 10_000
 
 
 def read_web_page(path: Path) -> MarkupBook:
-    """The parser only reports tags and text: it follows no link and knows only HTML's entities."""
+    """Read a page's tables. The parser follows no link, and knows only HTML's own entities."""
     page = _Page(path.name)
     with reading(path):
         parser = etree.HTMLParser(target=page, no_network=True, huge_tree=True)  # type: ignore[arg-type]
@@ -42,7 +42,7 @@ def read_web_page(path: Path) -> MarkupBook:
 
 class _TextSheet(MarkupSheet):
     def grid(self) -> Grid:
-        """Every cell of a page is text, so a column of plain numbers is stored as numbers."""
+        """Return the cells. A page holds only text, so columns of plain numbers are converted."""
         grid = super().grid()
         is_number = grid.kinds == Kind.NUMBER
         is_number[:, count_down(grid.kinds == Kind.TEXT) > count_down(is_number)] = False
@@ -93,7 +93,7 @@ class _Table:
             self.sheet.hidden_rows.append(self._row)
 
     def end_section(self) -> None:
-        """No cell reaches from a table's head into its body."""
+        """End all row spans, since no cell reaches from a table's head into its body."""
         self._spanned_until.clear()
 
     def hide_column(self) -> None:
@@ -101,14 +101,14 @@ class _Table:
 
 
 class _Page:
-    """Is told of each tag and text by lxml's parser."""
+    """Collects the tables from the tags and texts that lxml's parser reports."""
 
     def __init__(self, file_name: str) -> None:
         self.sheets: list[MarkupSheet] = []
         self._file_name = file_name
         self._open: list[_Table] = []
         self._unseen_depth = 0
-        """How many elements deep it is in a part of a cell that a browser does not show."""
+        """How many open elements lie within a part of a cell that a browser does not show."""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         table = self._open[-1] if self._open else None

@@ -27,13 +27,13 @@ class Workbook:
         return self.package.xml(self.part)
 
     def sheet_parts(self) -> dict[str, str]:
-        """The part that holds each sheet, by the sheet's name, in the order of the tabs."""
+        """Return the part that holds each sheet, by the sheet's name, in the order of the tabs."""
         parts = {link.id: link.part for link in self.package.relationships(self.part)}
         sheets = self.root.iterfind("{*}sheets/{*}sheet")
         return {sheet.get("name", ""): parts.get(link_id(sheet), "") for sheet in sheets}
 
     def tables(self) -> list[tuple[str, Element]]:
-        """Each Excel table, with the name of its sheet."""
+        """Return each Excel table, with the name of its sheet."""
         return [
             (sheet, self.package.xml(table))
             for sheet, part in self.sheet_parts().items()
@@ -60,11 +60,11 @@ class Workbook:
 
     @property
     def suffix(self) -> str:
-        """Excel refuses a file whose name and content disagree about macros."""
+        """The suffix that suits the content. Excel refuses a file if they disagree about macros."""
         return ".xlsm" if "macroEnabled" in self.package.content_type(self.part) else ".xlsx"
 
     def in_dialect(self, xml: str) -> str:
-        """XML with its namespaces changed to the Strict ones, if this workbook uses those."""
+        """Return XML with the Strict namespaces, if this workbook uses those."""
         if self.namespace == _STRICT_MAIN:
             for ordinary, strict in _STRICT_NAMESPACES.items():
                 xml = xml.replace('="' + ordinary, '="' + strict)

@@ -84,6 +84,6 @@ def _seven_bits_at_a_time(content: bytes, at: int) -> tuple[int, int]:
 
 
 def record_text(record: bytes, at: int) -> tuple[str, int]:
-    """A counted UTF-16 string, and where the next field begins. A length of -1 means none."""
+    """Return a counted UTF-16 string, and where the next field begins. A length of -1 is empty."""
     end = at + 4 + 2 * max(0, struct.unpack_from("<i", record, at)[0])
     return record[at + 4 : end].decode("utf-16-le"), end

@@ -34,7 +34,7 @@ def read_xml_spreadsheet(path: Path) -> MarkupBook:
 
 
 class _Book:
-    """Is told of each tag and text by lxml's parser."""
+    """Collects the sheets from the tags and texts that lxml's parser reports."""
 
     def __init__(self, file_name: str) -> None:
         self.sheets: list[MarkupSheet] = []
@@ -94,7 +94,7 @@ class _Book:
             self.sheets[-1].put(self._row, self._column, Unstored())
 
     def close(self) -> None:
-        """The parser calls this at the end."""
+        """Do nothing. The parser requires this method."""
 
 
 def _local(name: str) -> str:
@@ -102,7 +102,7 @@ def _local(name: str) -> str:
 
 
 def _extent(attributes: dict[str, str], following: int) -> tuple[int, int]:
-    """Where a row, column or cell begins and the next would. With no Index, it follows the last."""
+    """Return where a row, column or cell begins, and where the next one would."""
     if not attributes:
         return following, following + 1
     first = int(attributes.get("Index", following + 1)) - 1
@@ -113,7 +113,7 @@ def _extent(attributes: dict[str, str], following: int) -> tuple[int, int]:
 
 
 def _value(text: str, data_type: str) -> object:
-    """The value of a cell, or its text if that is not of the type that it claims."""
+    """Return the value of a cell, or its text if that is not of the type that it claims."""
     with suppress(ValueError):
         if data_type == "Number":
             return float(text)

@@ -19,7 +19,7 @@ def anywhere(references: References) -> list[Place]:
 
 
 def computed_ranges(formula: str, user: Place, references: References) -> list[Place]:
-    """Areas that hold all such cells. Only constants narrow them: nothing is calculated."""
+    """Return areas that hold every cell that the formula may read. Only constants narrow them."""
     try:
         return [
             place
@@ -31,7 +31,7 @@ def computed_ranges(formula: str, user: Place, references: References) -> list[P
 
 
 def _with_its_names(formula: str, user: Place, references: References) -> list[str]:
-    """The formula, and those of the defined names that it uses, however indirectly."""
+    """Return the formula, and those of the defined names that it uses, however indirectly."""
     formulas = [formula]
     for text in formulas:
         for word in words_of(text)[0]:
@@ -43,7 +43,7 @@ def _with_its_names(formula: str, user: Place, references: References) -> list[s
 
 
 def _ranges_in(formula: str, user: Place, references: References) -> Iterator[Place]:
-    """Raises NotEvaluatedError if a range could be anywhere."""
+    """Yield a formula's computed ranges, or raise NotEvaluatedError if one could be anywhere."""
     _, joins_ranges = words_of(formula)
     for function, arguments in _calls(tokens_of(formula)):
         if function in ("INDIRECT", "OFFSET") and joins_ranges:
@@ -63,7 +63,7 @@ def _ranges_in(formula: str, user: Place, references: References) -> Iterator[Pl
 
 
 def _calls(tokens: list[Token]) -> Iterator[tuple[str, Arguments]]:
-    """Each function with its arguments. Of a bracket within an argument, only the opening shows."""
+    """Yield each function with its arguments. A nested bracket shows only as its opening token."""
     unclosed: list[tuple[str, Arguments]] = [("", [[]])]
     for token in tokens:
         if token.subtype == Token.CLOSE and len(unclosed) > 1:
@@ -77,7 +77,7 @@ def _calls(tokens: list[Token]) -> Iterator[tuple[str, Arguments]]:
 
 
 def _place(argument: list[Token], user: Place, references: References) -> Place:
-    """The cells of an argument that is an address, or a name for one."""
+    """Return the cells of an argument that is an address, or a name for one."""
     if len(argument) == 1 and argument[0].subtype == Token.RANGE:
         meaning = references.resolve(argument[0].value, user)
         if isinstance(meaning, str):
@@ -101,7 +101,7 @@ def _offset(start: Place, arguments: Arguments) -> Place:
 
 
 def _moved(first: int, last: int, shift: list[Token], size: list[Token]) -> tuple[int, int] | None:
-    """The first and last of the rows, or of the columns, that OFFSET gives, if that is sure."""
+    """Return the first and last row, or column, that OFFSET gives, or None if that is not known."""
     try:
         steps = int("".join(token.value for token in shift) or 0)
         count = int("".join(token.value for token in size) or last - first + 1)

@@ -56,7 +56,7 @@ class PlaceIndex(Generic[Owner]):
 class Run:
     sheet: str
     cells: list[FormulaCell]
-    """The first holds the text."""
+    """The first cell holds the formula's text."""
 
     @property
     def place(self) -> Place:
@@ -77,10 +77,10 @@ class Dependents:
     def of(
         self, changed: list[Place], is_input: Callable[[Run], bool] = lambda run: False
     ) -> set[Run]:
-        """The runs that may depend on these cells, directly or through each other.
+        """Return the runs that may depend on these cells, directly or through each other.
 
-        is_input says that the cells were calculated from a run. Wherever its INDIRECT or OFFSET
-        points, that is then not at them, or the workbook would have a circular reference.
+        is_input says whether the cells were calculated from a run. Such a run cannot reach them
+        through INDIRECT or OFFSET, because that would be a circular reference.
         """
         found: set[Run] = set()
         while changed:
@@ -130,7 +130,7 @@ def _precedents(run: Run, references: References) -> Iterator[Place]:
 
 
 def _possible_precedents(run: Run, references: References) -> Iterator[Place]:
-    """The cells that INDIRECT, OFFSET and the like may reach from any cell of a run."""
+    """Yield the cells that INDIRECT, OFFSET and the like may reach from any cell of a run."""
     first, own = run.cells[0], run.place.area
     if not references.may_compute_range(first.text):
         return
@@ -141,7 +141,7 @@ def _possible_precedents(run: Run, references: References) -> Iterator[Place]:
 
 
 def _around(places: Iterable[Place]) -> list[Place]:
-    """On each sheet, the one area that holds them all."""
+    """Return, for each sheet, the one area that holds all its places."""
     areas: dict[str, Area] = {}
     for sheet, area in places:
         areas[sheet] = area.joined(areas.get(sheet, area))
@@ -149,12 +149,14 @@ def _around(places: Iterable[Place]) -> list[Place]:
 
 
 def _swept(address: str, shifts: set[tuple[int, int]]) -> Area | None:
-    """All the cells that a relative address comes to mean along a run."""
+    """Return all the cells that a relative address comes to mean along a run."""
     area = parse_area(address)
-    for shift in shifts - {(0, 0)} if area else ():
+    if area is None:
+        return None
+    for shift in shifts - {(0, 0)}:
         with suppress(TranslatorError, ValueError):
             moved = parse_area(Translator.translate_range(address, *shift))
-            area = area and area.joined(moved or area)
+            area = area.joined(moved or area)
     return area
 
 

@@ -15,22 +15,22 @@ from xl_kmeans.tables.cells import Cells
 
 
 def filled(cells: Cells) -> NDArray[np.bool_]:
-    """Which cells of an array hold something, apart from the formula's and XlsxWriter's zeros."""
+    """Mark the cells of an array that hold something, but not the formula or XlsxWriter's zeros."""
     is_filled = np.array([cell not in (None, "", 0) for cell in cells.flat]).reshape(cells.shape)
     is_filled[0, 0] = False
     return is_filled
 
 
 def is_padding(cell: object) -> bool:
-    """An array that was entered over more cells than its result needs shows #N/A in the rest."""
+    """Return whether a cell is #N/A, which fills an array that is larger than its result."""
     return isinstance(cell, CellError) and str(cell) == "#N/A"
 
 
 def foreign_cell(earlier: Cells, result: Cells) -> tuple[int, int] | None:
-    """The row and column of a cell that the formula, going by its new result, did not fill.
+    """Return the row and column of a cell that does not look like part of an earlier result.
 
     An earlier result is more than half as full as the new one, and each of its columns holds
-    the same sorts of value.
+    the same kinds of value.
     """
     is_filled = filled(earlier)
     is_sparse = 2 * _share(is_filled) <= _share(filled(result))
@@ -47,7 +47,7 @@ def _share(is_filled: NDArray[np.bool_]) -> float:
 
 
 def _has_like_columns(earlier: Cells, result: Cells) -> bool:
-    """A result may have a column for each cluster, but then some of its headers stay the same."""
+    """Return whether two results have the same columns, apart from any that vary with k."""
     widths = earlier.shape[1], result.shape[1]
     if widths[0] == widths[1]:
         return True
@@ -59,34 +59,34 @@ def _is_like(earlier: Cells, result: Cells) -> NDArray[np.bool_]:
     # The first row may be a header, so it is compared apart.
     body = result[1:] if len(result) > 1 else result
     is_like = np.empty(earlier.shape, bool)
-    is_like[0] = _are_of_sorts(earlier[0], result[0])
+    is_like[0] = _are_of_kinds(earlier[0], result[0])
     for column, cells in enumerate(earlier[1:].T):
-        if earlier.shape[1] != result.shape[1] or not _sorts(body[:, column]):
+        if earlier.shape[1] != result.shape[1] or not _kinds(body[:, column]):
             # Columns have come or gone with k, or this one is empty now.
-            is_like[1:, column] = _are_of_sorts(cells, result.ravel())
+            is_like[1:, column] = _are_of_kinds(cells, result.ravel())
         elif _are_cluster_numbers(body[:, column]):
             # With no header, the first row's number is lost, and it may have been the only 1.
             numbering = _numbering(np.append(cells, 1))
             is_like[1:, column] = [
-                is_padding(cell) or (_sort(cell) is float and cell in numbering) for cell in cells
+                is_padding(cell) or (_kind(cell) is float and cell in numbering) for cell in cells
             ]
         else:
-            is_like[1:, column] = _are_of_sorts(cells, body[:, column])
+            is_like[1:, column] = _are_of_kinds(cells, body[:, column])
     return is_like
 
 
-def _are_of_sorts(cells: Cells, examples: Cells) -> list[bool]:
-    sorts = _sorts(examples)
-    return [is_padding(cell) or _sort(cell) in sorts for cell in cells]
+def _are_of_kinds(cells: Cells, examples: Cells) -> list[bool]:
+    kinds = _kinds(examples)
+    return [is_padding(cell) or _kind(cell) in kinds for cell in cells]
 
 
-def _sorts(cells: Cells) -> set[type]:
-    return {_sort(cell) for cell in cells if cell not in (None, "")}
+def _kinds(cells: Cells) -> set[type]:
+    return {_kind(cell) for cell in cells if cell not in (None, "")}
 
 
-def _sort(cell: Any) -> type:
-    """Text, a truth value, an error or a number. A date is a number with a format."""
-    return next((sort for sort in (str, bool, CellError) if isinstance(cell, sort)), float)
+def _kind(cell: Any) -> type:
+    """Return str, bool, CellError or float. A date is a number with a format."""
+    return next((kind for kind in (str, bool, CellError) if isinstance(cell, kind)), float)
 
 
 def _are_cluster_numbers(cells: Cells) -> bool:
@@ -95,6 +95,6 @@ def _are_cluster_numbers(cells: Cells) -> bool:
 
 
 def _numbering(cells: Cells) -> set[int]:
-    """1, 2, 3 and so on, as far as the cells hold each."""
-    present = {cell for cell in cells if _sort(cell) is float}
+    """Return 1, 2, 3 and so on, as far as the cells hold each."""
+    present = {cell for cell in cells if _kind(cell) is float}
     return set(range(1, next(number for number in count(1) if number not in present)))

@@ -20,7 +20,7 @@ from xl_kmeans.tables.grid import rectangle
 from xl_kmeans.tables.host_values import error_cell
 from xl_kmeans.wording import quoted
 
-# Loosest first.
+# Operators, from the lowest precedence to the highest.
 _LEVELS = (("=", "<>", "<", ">", "<=", ">="), ("&",), ("+", "-"), ("*", "/"))
 _CONSTANTS = {"TRUE": True, "FALSE": False, "NA": error_cell("#N/A")}
 _DEEPEST = 64
@@ -30,7 +30,7 @@ _MOST_BLANK_COLUMNS = 64
 
 
 class Evaluation:
-    """reads is filled in as it goes, even if it does not get to the end."""
+    """One evaluation of a formula. reads lists the cells that it has read, even if it fails."""
 
     def __init__(
         self, book: Book, references: References, spill_of: Callable[[Place], Place], cell: Place
@@ -42,7 +42,7 @@ class Evaluation:
         self._faults: list[tuple[CellError, str]] = []
 
     def cause_of(self, error: CellError) -> str:
-        """If a function of ours gave it, the first fault, from which any others will follow."""
+        """Return the first fault's message if one of our functions gave this error, or else ""."""
         return self._faults[0][1] if any(error is each for each, _ in self._faults) else ""
 
     def run(self, formula: str) -> Cells:
@@ -118,7 +118,7 @@ class Evaluation:
         return self._whole(meaning)
 
     def _list(self) -> list[list[Argument]]:
-        """The rows of values up to the closing bracket."""
+        """Read the rows of values up to the closing bracket."""
         rows: list[list[Argument]] = [[]]
         while self._tokens:
             ahead = self._tokens[-1]

@@ -51,7 +51,7 @@ class OurFormula:
 
     @property
     def is_cut_to_one_cell(self) -> bool:
-        """Its link and its value show that Excel saved it, and so that it is =@F(), no spill."""
+        """Whether its link and value show that Excel saved it as =@F(), which does not spill."""
         has_value = not isinstance(self.stored[0, 0], Unstored | CellError)
         return "]!" in self.text and has_value and not (self.cell.is_dynamic or self.is_fixed)
 
@@ -73,7 +73,7 @@ class OurFormula:
         return np.full(self.stored.shape if keeps_block else (1, 1), Unstored())
 
     def claim_array(self, result: Cells) -> bool:
-        """Take over the cells of its array, unless one may be the user's. That is a problem."""
+        """Take over its array's cells, or return False with a problem if one may be the user's."""
         if self.unclaimed is not None and (foreign := foreign_cell(self.unclaimed, result)):
             address = cell_address(self.cell.row + foreign[0], self.cell.column + foreign[1])
             self.problem = self.problem or _covers(self.cell, address)
@@ -92,7 +92,7 @@ class OurFormula:
         return [] if is_same else [self.covering(self.stored.shape), self.place]
 
     def edits(self, may_spill: bool) -> Edits:
-        """The cells to store. may_spill says whether a dynamic array is allowed where it stands."""
+        """Return the cells to store. may_spill says whether a dynamic array is allowed here."""
         # Even a result of one cell is marked, or Excel would show =@F() and never let it grow.
         is_newly_dynamic = (
             may_spill
@@ -114,7 +114,7 @@ class OurFormula:
 
 
 def _are_same(one: Cells, other: Cells) -> bool:
-    """A reader gives an empty text as a blank, and tells errors apart only by their names."""
+    """Compare two results as a reader would: an empty text is a blank, and errors go by name."""
 
     def plain(cell: object) -> object:
         if isinstance(cell, CellError | Unstored | bool):
@@ -127,16 +127,16 @@ def _are_same(one: Cells, other: Cells) -> bool:
 
 
 def our_formulas(sheet: Sheet, references: References) -> Iterator[OurFormula]:
-    leaders: dict[str | None, Translator] = {}
+    masters: dict[str | None, Translator] = {}
     places = {cell[:2] for cell in sheet.formulas}
     for cell in sheet.formulas:
         text, address = as_excel_stores(cell.text), cell_address(cell.row, cell.column)
-        if not text and cell.shared in leaders:
-            text = leaders[cell.shared].translate_formula(address)[1:]
+        if not text and cell.shared in masters:
+            text = masters[cell.shared].translate_formula(address)[1:]
         elif not references.calls_ours(text):
             continue
         elif cell.shared is not None:
-            leaders[cell.shared] = Translator("=" + text, address)
+            masters[cell.shared] = Translator("=" + text, address)
         stored = sheet.read(cell.area)
         is_block = not cell.is_dynamic and stored.size > 1
         formula = OurFormula(sheet, cell, text, stored, stored, is_fixed=is_block)
@@ -157,7 +157,7 @@ def our_formulas(sheet: Sheet, references: References) -> Iterator[OurFormula]:
 
 
 def _formula_within(array: Area, formulas: set[tuple[int, int]]) -> str | None:
-    """The address of another formula that a script has put among an array's cells."""
+    """Return the address of another formula that a script has put among an array's cells."""
     cells = product(range(array.top, array.bottom + 1), range(array.left, array.right + 1))
     return next((cell_address(*each) for each in islice(cells, 1, None) if each in formulas), None)
 

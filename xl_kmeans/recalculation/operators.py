@@ -67,15 +67,19 @@ def unless_error(value: Argument, fallback: Argument) -> Argument:
 
 
 def _rank(value: Any, other: Any) -> tuple[int, Any]:
-    """Numbers come before texts, and those before FALSE. A blank is the other kind's nothing."""
+    """Return a sort key: numbers, texts, then FALSE and TRUE. A blank takes the other's kind."""
     if value is None:
         value = type(other)() if isinstance(other, str | bool) else 0
     if isinstance(value, float):
         value = float(_as_text(value))  # a spreadsheet compares 15 digits
-    return (1, value.casefold()) if isinstance(value, str) else (2 * isinstance(value, bool), value)
+    if isinstance(value, bool):
+        return 2, value
+    return (1, value.casefold()) if isinstance(value, str) else (0, value)
 
 
 def _as_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return f"{value:.15G}" if isinstance(value, float) else "" if value is None else str(value)
+    if value is None:
+        return ""
+    return f"{value:.15G}" if isinstance(value, float) else str(value)

@@ -29,7 +29,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def as_excel_stores(formula: str) -> str:
-    """The formula with each A1#, as a script may have written it, as _xlfn.ANCHORARRAY(A1)."""
+    """Return the formula with each A1#, which a script may write, as _xlfn.ANCHORARRAY(A1)."""
 
     def respelled(found: re.Match[str]) -> str:
         if found["anchor"]:
@@ -52,7 +52,7 @@ def tokens_of(formula: str) -> list[Token]:
 
 
 def words_of(formula: str) -> tuple[list[str], bool]:
-    """Its references and names, and whether a range runs between two of them, as A1:INDEX(...)."""
+    """Return a formula's references and names, and whether it has a range like A1:INDEX(...)."""
     words, has_computed_range = [], False
     for token in tokens_of(formula):
         if token.subtype == Token.RANGE or (token.type, token.subtype) == (Token.FUNC, Token.OPEN):
@@ -112,11 +112,11 @@ class References:
         return _holds(self._our_call, formula)
 
     def may_compute_range(self, formula: str) -> bool:
-        """Whether it calls a function that can read cells which the formula does not name."""
+        """Return whether a formula calls a function that can read cells that it does not name."""
         return _holds(self._range_call, formula)
 
     def resolve(self, text: str, user: Place) -> Place | str:
-        """The cells that a word means, or the formula that a defined name stands for."""
+        """Return the cells that a word means, or the formula that a defined name stands for."""
         if structured := _STRUCTURED.fullmatch(text):
             return self._part_of_table(split_reference(structured[1])[1], structured[2], user)
         prefix, rest = split_reference(text)
@@ -131,13 +131,13 @@ class References:
         return self._part_of_table(rest, "", user)
 
     def sheets_between(self, span: str) -> list[str]:
-        """The sheets of a reference such as Jan:Dec!A1."""
+        """Return the sheets of a reference such as Jan:Dec!A1."""
         names = list(self._sheets)
         ends = sorted(names.index(end) for end in span.casefold().split(":") if end in names)
         return self.sheets[ends[0] : ends[-1] + 1] if ends else []
 
     def header_above(self, place: Place) -> Area | None:
-        """The header cells of an Excel table, if the place is the top of its body."""
+        """Return the header cells of an Excel table, if the place is the top of its body."""
         area = place.area
         for table in self.tables.values():
             if table.sheet == place.sheet and table.header_rows and area.is_top_of_body(table.area):
@@ -151,7 +151,9 @@ class References:
         if specifier.startswith("@"):
             rest = specifier[1:]
             specifier = "[#This Row]" + (rest if rest[:1] in ("[", "") else f"[{rest}]")
-        parts = _BRACKETED.findall(specifier) or list(filter(None, [specifier]))
+        parts = _BRACKETED.findall(specifier)
+        if specifier and not parts:
+            parts = [specifier]
         whole, body = table.area, table.body
         rows = {
             "#all": (whole.top, whole.bottom),
@@ -176,7 +178,7 @@ class References:
 
 
 def _call_of(functions: str, names: dict[tuple[str | None, str], str]) -> re.Pattern[str]:
-    """Matches a call of these functions, and the defined names that come down to one."""
+    """Return a pattern for calls of these functions, and for defined names that lead to one."""
     words = {rf"(?:{functions})\("}
     while True:
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(words)})", re.I)
@@ -192,7 +194,7 @@ def _holds(pattern: re.Pattern[str], formula: str) -> bool:
 
 
 def _seen_from(user: Area, formula: str) -> str:
-    """A file stores a name's relative references as they would be in A1."""
+    """Return a name's formula as seen from a cell. A file stores it as seen from A1."""
     try:
         translator = Translator("=" + formula, "A1")
         return str(translator.translate_formula(row_delta=user.top, col_delta=user.left))[1:]

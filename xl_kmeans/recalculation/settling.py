@@ -73,18 +73,20 @@ class _Recalculation:
     def settle(self) -> None:
         waiting, dependents = self.ours, None
         while True:
-            self._evaluate_until_still(waiting)
-            changed = self._break_circles()
+            self._evaluate_until_stable(waiting)
+            changed = self._break_cycles()
             if outdated := [place for each in self.ours for place in each.changes()]:
                 dependents = dependents or Dependents(self._others, self._references)
-                changed += self._forget(dependents.of(outdated, self._input_test()) - self.stale)
-                changed += self._forget_unevaluated(outdated)
+                changed += self._invalidate(
+                    dependents.of(outdated, self._input_test()) - self.stale
+                )
+                changed += self._invalidate_unevaluated(outdated)
             if not changed:
                 return
             waiting = self._readers(changed)
 
     def _input_test(self) -> Callable[[Run], bool]:
-        """Tells whether every new result so far was calculated from the whole of a run."""
+        """Return a test of whether every new result was calculated from the whole of a run."""
         renewed = [each for each in self.ours if each.changes()]
 
         def is_input(run: Run) -> bool:
@@ -93,13 +95,14 @@ class _Recalculation:
 
         return is_input
 
-    def _evaluate_until_still(self, waiting: list[OurFormula]) -> None:
-        # Unless there is a circle, each pass settles at least one formula.
+    def _evaluate_until_stable(self, waiting: list[OurFormula]) -> None:
+        # Unless there is a cycle, each pass settles at least one formula.
         for _ in range(len(self.ours) + 1):
             changed = []
             for number, formula in enumerate(waiting):
                 announce(f"Calculating {formula.anchor}", number / len(waiting))
-                changed += [] if formula.is_settled else self._evaluate(formula)
+                if not formula.is_settled:
+                    changed += self._evaluate(formula)
             waiting = self._readers(changed)
             if not waiting:
                 return
@@ -136,7 +139,7 @@ class _Recalculation:
         return formula.show(values)
 
     def _fitted_to_block(self, formula: OurFormula, values: Cells) -> Cells:
-        """As Excel does: a single row or column is repeated, and cells beyond it show #N/A."""
+        """Fit a result to its block as Excel does: repeat one row or column, and pad with #N/A."""
         block = np.full(formula.stored.shape, error_cell("#N/A"))
         if any(np.greater(values.shape, block.shape)):
             formula.problem = (
@@ -157,13 +160,16 @@ class _Recalculation:
             return reason
         is_filled = sheet.read(area) != np.array(None)
         is_filled[: formula.values.shape[0], : formula.values.shape[1]] = False
-        corners = [(area.top + r, area.left + c) for r, c in np.argwhere(is_filled)[:1].tolist()]
+        corners = []
+        if is_filled.any():
+            row, column = np.argwhere(is_filled)[0].tolist()
+            corners.append((area.top + row, area.left + column))
         for _, other in self._occupied.touching([wanted]):
             corners.append((max(area.top, other.top), max(area.left, other.left)))
         return f"{cell_address(*min(corners))} is not empty" if corners else None
 
     def _ban_on_spilling(self, formula: OurFormula, area: Area) -> str | None:
-        """Why the formula cannot be a dynamic array over these cells, even if they are empty."""
+        """Return why the formula cannot spill over these cells even if they are empty, or None."""
         if formula.cell.shared is not None:
             return "it was filled in as an ordinary formula, which cannot spill"
         for table in self._references.tables.values():
@@ -182,7 +188,7 @@ class _Recalculation:
                 return place
         raise NotEvaluatedError(f"{anchor} holds no formula, so nothing spills from it.")
 
-    def _break_circles(self) -> list[Place]:
+    def _break_cycles(self) -> list[Place]:
         open_ones = [each for each in self.ours if not each.is_settled]
         writers = PlaceIndex((each, each.place) for each in open_ones)
         needs = {each: writers.touching(each.reads) for each in open_ones}
@@ -191,22 +197,22 @@ class _Recalculation:
             try:
                 TopologicalSorter(needs).prepare()
                 return changed
-            except CycleError as circle:
-                for formula in set(circle.args[1]):
+            except CycleError as cycle:
+                for formula in set(cycle.args[1]):
                     formula.problem = "Not evaluated. It depends on its own result."
                     formula.is_settled, formula.is_evaluated = True, False
                     changed += formula.show(formula.no_result())
                     del needs[formula]
 
-    def _forget(self, runs: set[Run]) -> list[Place]:
+    def _invalidate(self, runs: set[Run]) -> list[Place]:
         self.stale |= runs
         for run in runs:
             for cell in run.cells:
                 self._book.sheets[run.sheet].write(cell.area, Unstored())
         return [run.place for run in runs]
 
-    def _forget_unevaluated(self, outdated: list[Place]) -> list[Place]:
-        """One of ours that could not be evaluated keeps its stored result, unless that is old."""
+    def _invalidate_unevaluated(self, outdated: list[Place]) -> list[Place]:
+        """Drop the stored results of our unevaluated formulas whose inputs have changed."""
         kept: dict[str, dict[FormulaCell, OurFormula]] = defaultdict(dict)
         for each in self.ours:
             if not (each.is_evaluated or each.is_unknown or each.is_settled):
@@ -249,7 +255,7 @@ class _Recalculation:
         self._respell_names()
 
     def _respelled(self) -> dict[str, dict[tuple[int, int], str]]:
-        """By sheet, new texts for those of our formulas and their dependents that have an A1#."""
+        """Return, by sheet, new texts for our formulas and their dependents that have an A1#."""
         cells = [(each.sheet.name, each.cell) for each in self.ours]
         cells += [(run.sheet, cell) for run in self.stale for cell in run.cells]
         texts: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)

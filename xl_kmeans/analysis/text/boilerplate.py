@@ -17,13 +17,13 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Boilerplate:
-    """The first texts that it is shown decide which passages those are."""
+    """Finds repeated passages. The texts of the first call decide which passages those are."""
 
     def __init__(self) -> None:
         self._repeated: NDArray[np.uint64] | None = None
         self.example: str | None = None
         self.texts = 0
-        """How many of those first texts lost a passage."""
+        """How many texts of the first call lost a passage."""
 
     def find(self, tokens: Tokens) -> Mask:
         words, places, rows = tokens.words, tokens.places, tokens.rows
@@ -52,7 +52,7 @@ class Boilerplate:
         # An opening is most often the complaint, and a signature or a disclaimer comes last.
         opening = np.cumsum(~found)
         firsts = np.searchsorted(rows, np.arange(len(own)))[rows]
-        found &= opening > opening[firsts] - ~found[firsts]
+        found &= (opening > opening[firsts]) | ~found[firsts]
         if self.example is None:
             kept = starts[found[starts] & found[starts + _RUN - 1]]
             # The one with the lowest hash, so that the order of the rows does not choose.

@@ -18,10 +18,10 @@ from xl_kmeans.tables.cells import Mask, Positions
 MOST_TEXTS, MOST_CHARACTERS = 250_000, 80_000_000
 """With the limits on words in tokens.py, these keep a run under 4 GB in any script."""
 
-_MOST_NEIGHBOURS, _TEXTS_A_NEIGHBOUR, _PULL_OF_EACH = 20, 15, 0.2
+_MOST_NEIGHBOURS, _TEXTS_A_NEIGHBOUR, _WEIGHT_OF_EACH = 20, 15, 0.2
 _FEWEST_FOR_PRUNING = 100
-# Of a text's length. Less than this in the kept dimensions is only what the iteration left.
-_FAINT = 0.01
+# A text with less than this share of its length in the kept dimensions has only noise there.
+_NOISE_SHARE = 0.01
 _DECIMALS = 7
 
 _libraries = ThreadpoolController()
@@ -46,13 +46,11 @@ class Corpus:
         self.place_of_row = np.array([self._places.get(key, -1) for key in keys])
         """Each row's place among the distinct texts, or -1 if it has no words."""
         _, firsts, copies = np.unique(self.place_of_row, return_index=True, return_counts=True)
-        self._firsts, self._copies = (
-            firsts[-len(self._places) :],
-            copies[-len(self._places) :].astype(float),
-        )
+        self._firsts = firsts[-len(self._places) :]
+        self._copies = copies[-len(self._places) :].astype(float)
         self.spread = np.bincount(counts.indices, minlength=counts.shape[1])
         """How many texts have each term."""
-        self._rarity = np.log((1 + self._copies.sum()) / (1 + self.spread)) + 1
+        self._idf = np.log((1 + self._copies.sum()) / (1 + self.spread)) + 1
         self._is_kept = self.spread > 0
         if self._copies.sum() >= _FEWEST_FOR_PRUNING and self.spread.max(initial=0) > 1:
             self._is_kept = self.spread > 1  # any other term links no two texts
@@ -86,10 +84,10 @@ class Corpus:
     @property
     def pull(self) -> float:
         """How much a text's neighbours count beside itself. Meanings need no such help."""
-        return 0.0 if self._by_meaning else _PULL_OF_EACH * self.neighbour_count
+        return 0.0 if self._by_meaning else _WEIGHT_OF_EACH * self.neighbour_count
 
     def read(self, texts: list[str]) -> tuple[Any, Positions, Mask]:
-        """Other texts' features, their places among ours or -1, and which have a known word."""
+        """Return new texts' features, their places here or -1, and which have a known word."""
         counts, has_words = self.vocabulary.count(texts)
         keys = self._keys(texts, counts, has_words)
         places = np.array([self._places.get(key, -1) for key in keys], np.intp)
@@ -98,7 +96,7 @@ class Corpus:
         return self._tf_idf(counts), places, np.diff(counts.indptr) > 0
 
     def cosines(self, example: int | str) -> Floats:
-        """Of each distinct text with one of them, or with a new text, before any reduction."""
+        """Return each distinct text's cosine with one of them or a new text, before reduction."""
         if self._by_meaning:
             own = (
                 self._meanings([example])[0] if isinstance(example, str) else self.features[example]
@@ -128,20 +126,21 @@ class Corpus:
         )
 
     def _keys(self, texts: list[str], counts: Matrix, has_words: Mask) -> list[bytes]:
-        """Equal for texts that must get one vector, and empty for those that get none."""
+        """Return keys that are equal for texts that share a vector, and empty for no vector."""
         if self._by_meaning:
-            tidy = (" ".join(text.split()) * any(map(str.isalnum, text)) for text in texts)
+            tidy = (" ".join(text.split()) if any(map(str.isalnum, text)) else "" for text in texts)
             return [text.encode(errors="replace") for text in tidy]
         pairs = np.column_stack([counts.indices, counts.data]).astype(">u4")
         rows = zip(
             counts.indptr[:-1].tolist(), counts.indptr[1:].tolist(), has_words.tolist(), strict=True
         )
-        return [(b"." + pairs[first:stop].tobytes()) * is_kept for first, stop, is_kept in rows]
+        return [b"." + pairs[first:stop].tobytes() if kept else b"" for first, stop, kept in rows]
 
     def _tf_idf(self, counts: Matrix, is_pruned: bool = True) -> Matrix:
         weighted = counts.copy()
-        weighted.data = (1 + np.log(counts.data)) * self._rarity[counts.indices]
-        weighted.data *= self._is_kept[counts.indices] | (not is_pruned)
+        weighted.data = (1 + np.log(counts.data)) * self._idf[counts.indices]
+        if is_pruned:
+            weighted.data[~self._is_kept[counts.indices]] = 0
         weighted.eliminate_zeros()
         weighted = unit_rows(weighted)
         weighted.sort_indices()
@@ -149,22 +148,22 @@ class Corpus:
 
 
 class Embedding:
-    """Short texts share too few words, so each also borrows from those that are most like it."""
+    """The texts as short vectors, each blended with its neighbours' to make up for few words."""
 
     def __init__(self, corpus: Corpus, axes: Floats) -> None:
         self.corpus, self._axes = corpus, axes
-        self._plain = unit_rows(corpus.features @ axes, _FAINT)
+        self._plain = unit_rows(corpus.features @ axes, _NOISE_SHARE)
         self.vectors = self._finished(self._plain, corpus.graph if corpus.pull else None)
         """(distinct texts, dimensions), each of length 1 or 0."""
 
     def of_new(self, texts: list[str]) -> Floats:
-        """Their vectors, with NaN for a text of no known word."""
+        """Return the vectors of new texts, with NaN for a text that has no known word."""
         corpus = self.corpus
         features, places, has_words = corpus.read(texts)
         graph = (
             neighbours(features, corpus.features, corpus.neighbour_count) if corpus.pull else None
         )
-        vectors = self._finished(unit_rows(features @ self._axes, _FAINT), graph)
+        vectors = self._finished(unit_rows(features @ self._axes, _NOISE_SHARE), graph)
         vectors[places >= 0] = self.vectors[places[places >= 0]]
         vectors[~has_words] = np.nan
         return vectors

@@ -31,7 +31,7 @@ class _Encoder(NamedTuple):
         inputs = {
             "input_ids": ids,
             "attention_mask": mask.astype(np.int64),
-            "token_type_ids": 0 * ids,
+            "token_type_ids": np.zeros_like(ids),
         }
         wanted = {each.name: inputs[each.name] for each in self.session.get_inputs()}
         states = self.session.run(None, wanted)[0].astype(np.float64)
@@ -43,7 +43,7 @@ class _Encoder(NamedTuple):
 
 
 def encode(texts: list[str], model: str | None) -> Floats:
-    """(texts, dimensions), each of length 1."""
+    """Return a vector of length 1 for each text, as (texts, dimensions)."""
     encoder = _load(model or os.environ.get("XL_KMEANS_MODEL") or DEFAULT_ENCODER)
     # The cut spares tokenising what would only be dropped.
     tidy = (text[: 20 * _MOST_TOKENS].encode(errors="replace").decode() for text in texts)
@@ -86,13 +86,13 @@ def _load(model: str) -> _Encoder:
         tokeniser.padding, tokeniser.truncation = None, Truncation(_MOST_TOKENS)
         compiled = tokeniser.compile()
         session = onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
-    except Exception as fault:  # each library has its own
+    except Exception as fault:  # each library raises its own kinds
         raise InputError(f"The model {quoted(model)} cannot be loaded: {fault}") from None
     return _Encoder(compiled, session, pooling)
 
 
 def _from_hub(model: str) -> Path:
-    """A copy from an earlier download is used as it is, so that the answer stays the same."""
+    """Download a model, and return its folder. An earlier copy is kept, so the answer repeats."""
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     try:
@@ -111,6 +111,6 @@ def _from_hub(model: str) -> Path:
         raise
     except Exception as fault:  # of the hub, of the network or of the name
         raise InputError(
-            f"model {quoted(model)} is no folder, and cannot be had from the model hub "
+            f"The model {quoted(model)} is not a folder, and could not be downloaded "
             f"({type(fault).__name__}). Check its name and the connection, or give a folder."
         ) from None

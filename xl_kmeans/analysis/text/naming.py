@@ -13,7 +13,7 @@ from xl_kmeans.analysis.text.terms import Vocabulary
 from xl_kmeans.wording import shortened
 
 _TEXTS_SEEN, _CHARACTERS_SEEN, _FEWEST_CHARACTERS = 150, 15_000, 150
-_WHOLE_CLAUSE_BONUS, _PULL_OF_SHARE = 0.25, 0.37
+_WHOLE_CLAUSE_BONUS, _POWER_OF_SHARE = 0.25, 0.37
 _LONGEST_PAIR = 60
 _TERMS, _CANDIDATES = 40, 20
 
@@ -28,7 +28,7 @@ class _Text(NamedTuple):
 class _Candidate(NamedTuple):
     wording: str
     terms: dict[int, float]
-    """How telling each is."""
+    """How well each term tells the theme from the others."""
     is_negated: bool
 
     def stands_for(self, text: _Text) -> bool:
@@ -126,7 +126,9 @@ class Namer:
             # Terms count for less in a phrase that few of their texts have.
             share = support[phrase] / max(spread[term] for term in phrase.terms)
             bonus = 1 + _WHOLE_CLAUSE_BONUS * as_clause[phrase] / support[phrase]
-            return round(sum(weights(phrase).values()) * math.pow(share, _PULL_OF_SHARE) * bonus, 9)
+            return round(
+                sum(weights(phrase).values()) * math.pow(share, _POWER_OF_SHARE) * bonus, 9
+            )
 
         ranked = sorted(support, key=lambda phrase: (-score(phrase), phrase))
         fair = (phrase for phrase in ranked if not _is_contradicted(phrase, sample))
@@ -168,7 +170,7 @@ def _usual(wordings: dict[str, float]) -> str:
 
 
 def _as_name(wording: str) -> str:
-    """Start with a capital, unless the first word has its own, as iPhone does. Do not shout."""
+    """Start with a capital, unless the first word has its own, as iPhone does. Lower ALL CAPS."""
     if wording.isupper() and sum(map(str.isalpha, wording)) > 6:
         wording = wording.lower()
     first = wording.split()[0]

@@ -38,7 +38,7 @@ _AND = frozenset({"and", "y", "et", "und", "e"})
 _OPENERS = frozenset({"too", "only", "more", "less", "few", "trop", "troppo", "zu", "te"})
 _CLOSERS = frozenset({"up", "down", "out", "off", "well", "enough"})
 _AUXILIARIES = frozenset({"do", "does", "did", "will", "would", "can", "could", "should"})
-# Those of some languages whose common words are not known. No list removes them from the terms.
+# Negations in languages that have no stop words here. No list removes them from the terms.
 _OTHER_NEGATIONS = frozenset(
     {"не", "нет", "без", "ikke", "inte", "tidak", "δεν", "नहीं", "안", "못"}
 )
@@ -64,7 +64,7 @@ class Clause(NamedTuple):
     text: str
     words: list[Word]
     spans: list[tuple[int, int]]
-    """Of each word in the text."""
+    """Where each word starts and stops in the text."""
     is_ignored: list[bool]
     """Whether the user has asked to ignore each word."""
     negated_from: int
@@ -96,8 +96,8 @@ class Clause(NamedTuple):
                 is_last = last == count - 1
                 is_whole = first == 0 and is_last
                 may_close = is_last or bool(word.terms) or word.plain in _CLOSERS
-                is_rounded = is_whole or (may_open and may_close)
-                if terms and is_rounded and (is_negated or last < self.negated_from):
+                is_complete = is_whole or (may_open and may_close)
+                if terms and is_complete and (is_negated or last < self.negated_from):
                     wording = self.text[start:stop]
                     yield Phrase(tuple(sorted(terms)), is_negated), wording, is_whole
 

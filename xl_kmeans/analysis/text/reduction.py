@@ -17,33 +17,31 @@ _DENSE_ROWS_AT_A_TIME = 200
 
 
 def unit_rows(matrix: Any, shortest: float = 0.0) -> Any:
-    """A row that is no longer than shortest becomes 0."""
+    """Return the rows at length 1. A row that is no longer than shortest becomes 0."""
     lengths = np.sqrt((matrix * matrix).sum(axis=1))
     factors = np.divide(1, lengths, np.zeros(len(lengths)), where=lengths > shortest)
     return sparse.diags_array(factors, shape=(len(factors),) * 2) @ matrix
 
 
 def latent_axes(matrix: Any, copies: Floats, count: int) -> Floats:
-    """(columns, at most count): the leading singular vectors, by Halko's subspace iteration.
+    """Return up to count leading singular vectors, as columns, by Halko's subspace iteration.
 
     Unlike ARPACK, it draws no random numbers of its own, and is untroubled by a low rank.
     """
     rows = sparse.diags_array(np.sqrt(copies)) @ matrix
-    columns, width = (
-        rows.T.tocsr() if sparse.issparse(rows) else rows.T,
-        min(count + _SPARE_DIMENSIONS, *rows.shape),
-    )
+    columns = rows.T.tocsr() if sparse.issparse(rows) else rows.T
+    width = min(count + _SPARE_DIMENSIONS, *rows.shape)
     basis = uniforms(new_stream(0), rows.shape[0] * width).reshape(-1, width) - 0.5
     for _ in range(_PASSES):
         basis = linalg.qr(rows @ (columns @ basis), mode="economic", check_finite=False)[0]
     spanned = columns @ basis
-    squares, turns = linalg.eigh(spanned.T @ spanned)
+    squares, rotation = linalg.eigh(spanned.T @ spanned)
     kept = np.flatnonzero(squares > 1e-10 * squares[-1])[::-1][:count]
-    return _upright(spanned @ (turns[:, kept] / np.sqrt(squares[kept])))
+    return _with_fixed_signs(spanned @ (rotation[:, kept] / np.sqrt(squares[kept])))
 
 
 def local_axes(matrix: Any, copies: Floats, graph: Matrix, count: int) -> Floats:
-    """He and Cai's locality preserving indexing: the axes along which neighbours stay closest."""
+    """Return the axes that keep neighbours closest: He and Cai's locality preserving indexing."""
     latent = latent_axes(matrix, copies, max(100, 3 * count))
     places, graph = matrix @ latent, graph.maximum(graph.T) + sparse.diags_array(copies - 1)
     degrees = graph.sum(axis=1)
@@ -53,11 +51,11 @@ def local_axes(matrix: Any, copies: Floats, graph: Matrix, count: int) -> Floats
         places.T @ (graph @ places), places.T @ (degrees[:, None] * places)
     )
     axes = latent @ (axes * np.maximum(closeness, 0.05))[:, ::-1][:, :count]
-    return _upright(axes / np.sqrt(np.square(matrix @ axes).sum(axis=1).max()))
+    return _with_fixed_signs(axes / np.sqrt(np.square(matrix @ axes).sum(axis=1).max()))
 
 
 def neighbours(rows: Any, others: Any, count: int) -> Matrix:
-    """(rows, others): the cosines of each row's nearest few. Among its own, not itself."""
+    """Return each row's cosines with its nearest others, but not itself, as (rows, others)."""
     if sparse.issparse(rows):
         terms = int(np.clip(_TERMS_IN_ALL // others.shape[0], *_TERMS_A_TEXT))
         lists = _heaviest(rows, terms), _heaviest(others.T.tocsr(), _TEXTS_A_TERM)
@@ -89,7 +87,7 @@ def _heaviest(matrix: Matrix, most: int) -> Lists:
     return Lists(bounds, matrix.indices[is_kept].astype(np.int64), matrix.data[is_kept])
 
 
-def _upright(axes: Floats) -> Floats:
-    """An axis can point either way. Make its main term rise along it."""
+def _with_fixed_signs(axes: Floats) -> Floats:
+    """Return the axes, each turned so that its main term is positive."""
     main = np.argmax(np.abs(axes).round(9), axis=0)
     return np.asarray(axes * np.sign(axes[main, np.arange(axes.shape[1])]))

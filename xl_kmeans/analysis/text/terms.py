@@ -94,7 +94,7 @@ class Vocabulary:
         return notes
 
     def count(self, texts: list[str]) -> tuple[Matrix, Any]:
-        """The known terms of other texts, and which of those texts have any word that counts."""
+        """Count the known terms in new texts, and mark the texts with any word that counts."""
         tokens = self._without_passages(Tokens.of(texts, self._words_kept))
         common = _listed_in(STOP_WORDS, tokens.words)
         counts, _, stems = self._terms_in(tokens, _word_counts(tokens, len(texts)), common)
@@ -128,7 +128,7 @@ class Vocabulary:
         return found
 
     def without_own_stop_words(self, text: str) -> str:
-        """For a sentence model, which needs the common words. A text with none is unchanged."""
+        """Return a text without the user's stop words. A sentence model needs the common ones."""
         if not (self._ignored or self._phrases):
             return text
         tokens = Tokens.of([text])
@@ -146,14 +146,13 @@ class Vocabulary:
         return tokens.without(dropped)
 
     def _in_phrases(self, tokens: Tokens) -> Mask:
-        """Which tokens are part of one of the user's phrases."""
+        """Mark the tokens that are part of one of the user's phrases."""
         found = np.zeros(len(tokens.places), bool)
         if not self._phrases:
             return found
         codes = {word: at for at, word in enumerate(dict.fromkeys(chain(*self._phrases)))}
-        coded = np.array([codes.get(bare(word), -1) for word in tokens.words], np.int32)[
-            tokens.places
-        ]
+        by_word = np.array([codes.get(bare(word), -1) for word in tokens.words], np.int32)
+        coded = by_word[tokens.places]
         candidates = np.flatnonzero(coded >= 0)
         for phrase in self._phrases:
             starts = candidates[candidates <= len(coded) - len(phrase)]
@@ -208,7 +207,7 @@ class Vocabulary:
         )
 
     def _languages(self, counts: Matrix, common: Any) -> Any:
-        """Of each text. One sign is enough for a language that is plain in other texts."""
+        """Return each text's language. One common word is enough if other texts clearly use it."""
         usual = LANGUAGES.index(self.language)
         if not self._is_auto:
             return np.full(counts.shape[0], usual)
@@ -217,7 +216,7 @@ class Vocabulary:
         is_plain = (signs == most) & (signs >= np.maximum(_SIGNS_OF_A_LANGUAGE, 2 * own))
         if self._are_present is None:
             self._are_present = is_plain.sum(axis=0) >= max(2, 0.01 * len(signs))
-        signs *= is_plain | (self._are_present & (signs > own))
+        signs = np.where(is_plain | (self._are_present & (signs > own)), signs, 0)
         return np.where(signs.any(axis=1), signs.argmax(axis=1), usual)
 
     def _stems(self, words: list[str]) -> list[str]:
@@ -242,12 +241,12 @@ def _spellings(counts: Matrix, words: list[str], stems: list[str]) -> dict[str, 
     for stem, texts in zip(stems, spread, strict=True):
         texts_with[stem] += texts
     spellings: dict[str, str] = {}
-    for rarity, word, stem in sorted(
+    for minus_uses, word, stem in sorted(
         zip((-counts.sum(axis=0)).tolist(), words, stems, strict=True)
     ):
-        # Negating a word that only one text has would set that text apart from no other.
-        is_idle = stem.startswith(NEGATED) and texts_with[stem.removeprefix(NEGATED)] < 2
-        if rarity and not is_idle:
+        # If only one text has a word, its negation separates no texts.
+        is_useless = stem.startswith(NEGATED) and texts_with[stem.removeprefix(NEGATED)] < 2
+        if minus_uses and not is_useless:
             spellings.setdefault(stem, word)
     return spellings
 
@@ -265,8 +264,8 @@ def _listed_in(lists: dict[str, frozenset[str]], words: list[str]) -> Any:
 
 
 def _commonest_language(words: list[str], counts: Matrix, common: Any) -> str:
-    """English, unless another is clear. Single letters, such as the C of C++, prove nothing."""
-    uses = counts.sum(axis=0) * (np.fromiter(map(len, words), int) > 1)
+    """Return English, unless another is clear. Single letters, as in C++, do not count."""
+    uses = np.where(np.fromiter(map(len, words), int) > 1, counts.sum(axis=0), 0)
     signs = uses @ common
     is_clear = signs.max() >= max(_SIGNS_OF_A_LANGUAGE, 0.05 * uses.sum())
     return LANGUAGES[int(np.argmax(signs)) if is_clear else 0]

@@ -35,16 +35,16 @@ class Tokens(NamedTuple):
     words: list[str]
     """The distinct ones, in lower case."""
     places: Positions
-    """Of each token among the words."""
+    """Each token's place among the words."""
     rows: Positions
-    """Whose each token is."""
+    """The text that each token is in."""
     ends_clause: Mask
     is_complete: bool = True
     """No word was left out for being rare."""
 
     @classmethod
     def of(cls, texts: Sequence[str], only: Sequence[str] | None = None) -> "Tokens":
-        """Keep only the given words, or else the commonest words and pairs."""
+        """Read the texts, keeping only the given words, or else the commonest words and pairs."""
         reader = _Reader()
         batches = [reader.read(rows, parts) for rows, parts in _batches(texts)]
         distinct, uses = np.unique(
@@ -158,9 +158,9 @@ class _Reader:
         hashes = np.fromiter(
             (zlib.crc32(each) << 32 | zlib.adler32(each) for each in spellings), np.uint64
         )
-        lots = (hashes[tied // _FIRST_PAIR] * _MIXER + hashes[tied % _FIRST_PAIR]) * _MIXER
+        ranks = (hashes[tied // _FIRST_PAIR] * _MIXER + hashes[tied % _FIRST_PAIR]) * _MIXER
         wanted = most - len(sure)
-        return np.sort(np.append(sure, tied[np.argpartition(lots, wanted - 1)[:wanted]]))
+        return np.sort(np.append(sure, tied[np.argpartition(ranks, wanted - 1)[:wanted]]))
 
 
 def _batches(texts: Sequence[str]) -> Iterator[tuple[list[int], list[str]]]:
@@ -189,6 +189,6 @@ def _among(
 
 
 def _clause_ends(ends_clause: Mask, is_kept: Mask) -> Mask:
-    """For the kept tokens. One ends a clause if it did, or if a dropped one after it did."""
+    """Mark the kept tokens that end a clause, themselves or through a dropped token after them."""
     clauses = (np.cumsum(ends_clause, dtype=np.int32) - ends_clause)[is_kept]
     return np.asarray(np.diff(clauses, append=-1) != 0)

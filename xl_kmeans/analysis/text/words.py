@@ -75,7 +75,7 @@ def letters_of(run: str) -> str | list[str]:
 
 
 def _pairs(word: str) -> list[str]:
-    """With no spaces to go by, each two letters in a row stand for a word."""
+    """Return a word, or for an unspaced script each two letters in a row."""
     if not is_unspaced(word):
         return [word]
     letters = letters_of(word)
