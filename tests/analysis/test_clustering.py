@@ -119,7 +119,7 @@ def test_predict_matches_columns_by_name_or_position(frame):
     assert fit.predict(new).tolist() == [2, 0, 1]
     assert fit.predict([[41, 89e3]]).tolist() == fit.predict([[1, "N", 41, 89e3]]).tolist() == [2]
     assert fit.predict([{"Age": 41, "Income": 89e3}]).tolist() == [2]
-    with pytest.raises(xk.InputError, match='no column called "Age"'):
+    with pytest.raises(xk.InputError, match='There is no column "Age"'):
         fit.predict(new[["Income"]])
 
 
@@ -223,7 +223,7 @@ def test_the_chart_shows_principal_components(shape):
         ({"k": 2, "start": [[1, 2]]}, "k is 2, but start has 1 centre"),
         ({"start": [[1, 2, 3], [4, 5, 6]]}, "start has 3 columns, but needs 2"),
         ({"start": [[1, 2], [3, None]]}, "Centre 2 of start lacks a number"),
-        ({"k": 2, "columns": "Height"}, 'columns names "Height", but the table has no such column'),
+        ({"k": 2, "columns": "Height"}, 'There is no column "Height"'),
         ({"k": 2, "columns": "Age", "metric": "cosine"}, "at least two columns"),
         ({"k": 2, "weights": [1, 2]}, "a value for each of the 30 rows"),
         ({"k": 2, "weights": [1] * 29 + [-1]}, "negative, but row 30 has -1"),

@@ -137,7 +137,7 @@ def test_scores_say_what_they_could_not_use():
     assert 'row 3 of "Age"' in scores.notes[0] and '"Mars"' in scores.notes[1]
     in_cents = [HEADER, *([*row[:3], 100 * row[3]] for row in customers())]
     assert "same units" in xk.score(in_cents, model).notes[-1]
-    with pytest.raises(xk.InputError, match='no column called "Region"'):
+    with pytest.raises(xk.InputError, match='There is no column "Region"'):
         model.predict([["Age", "Income"], [1, 2]])
 
 

@@ -10,7 +10,7 @@ import xl_kmeans as xk
 from tests.support.shared import SHARED, needs_shared
 from tests.tables.test_every_interface import through_each
 from xl_kmeans.tables.build import as_table
-from xl_kmeans.tables.roles import Role, column_roles
+from xl_kmeans.tables.planning.roles import Role, column_roles
 
 IDENTIFIERS = """vendorid, VendorID, vendor_id, Vendor number, Vendor No., Vendor, Supplier #,
 Loan number, LoanNo, Loan_ID, Pincode, PIN code, Postal Code, zipcode, ZIP5, dist_cod, PID, CID,

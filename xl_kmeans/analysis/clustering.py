@@ -222,8 +222,8 @@ class Clustering(Assignment):
     @cached_property
     def model(self) -> Model:
         kept = {name: getattr(self.settings, name) for name in ("scale", "metric", "missing")}
-        if isinstance(self.settings.weights, str):
-            kept["weights"] = self.table.names[self.table.find(self.settings.weights, "")[0]]
+        if (weight := self.space.measures.plan.weight) is not None:
+            kept["weights"] = self.table.names[weight]
         return Model(
             self.space.ruler,
             self._lengthened,

@@ -18,8 +18,8 @@ from xl_kmeans.files.read import Found
 from xl_kmeans.method_settings import KINDS, TextSettings
 from xl_kmeans.options import Pairs, Request, parse_options
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.free_text import free_text_columns
 from xl_kmeans.tables.measures import select_measures
+from xl_kmeans.tables.planning.texts import free_text_columns
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.wording import counted, listed, shortened
 

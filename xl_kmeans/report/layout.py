@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from xl_kmeans.analysis.measuring.space import Space
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import theme
 from xl_kmeans.report.text_fit import text_width
@@ -112,18 +113,18 @@ def table(page: Page, top: int, columns: list[Column]) -> int:
     return first + len(columns[0][1])
 
 
-def who(source: Table, rows: list[int]) -> Column:
+def who(space: Space, rows: list[int]) -> Column:
     """The rows' names, under the title of the column that they come from."""
-    title, names = titled_names(source, rows)
+    title, names = titled_names(space.table, rows, space.measures.plan)
     return first_words(title or "Who", 40), names, WORDS
 
 
 def listed_rows(
-    page: Page, top: int, source: Table, rows: list[int], columns: list[Column], k: int
+    page: Page, top: int, space: Space, rows: list[int], columns: list[Column], k: int
 ) -> int:
     """Rows of the source to look at. A column in the CLUSTER_NUMBER style takes their colours."""
-    numbers = ("Source row", list(map(source.row_number, rows)), theme.centred("0"))
-    below = table(page, top, [numbers, who(source, rows), *columns])
+    numbers = ("Source row", list(map(space.table.row_number, rows)), theme.centred("0"))
+    below = table(page, top, [numbers, who(space, rows), *columns])
     for place, (_, _, style) in enumerate(columns, LEFT + 2):
         if style is CLUSTER_NUMBER:
             theme.colour_by_cluster(page, Area(below - len(rows), place, below - 1, place), k)

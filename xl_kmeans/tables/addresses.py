@@ -55,17 +55,17 @@ class Area(NamedTuple):
         return Area(top, left, bottom, right) if top <= bottom and left <= right else None
 
     def joined(self, other: "Area") -> "Area":
-        """The smallest area that holds both."""
+        """Return the smallest area that holds both."""
         top, left = min(self.top, other.top), min(self.left, other.left)
         return Area(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 
     def slices_in(self, whole: "Area") -> tuple[slice, slice]:
-        """Where it lies in an array of the whole's cells."""
+        """Return where it lies in an array of the whole's cells."""
         top, left = self.top - whole.top, self.left - whole.left
         return slice(top, top + self.shape[0]), slice(left, left + self.shape[1])
 
     def is_top_of_body(self, table: "Area") -> bool:
-        """Is it two or more rows of a table, from just under the table's header?"""
+        """Tell if it is two or more rows of a table, from just under the table's header."""
         return self.top == table.top + 1 < self.bottom and table.overlap(self) == self
 
     def turned(self) -> "Area":

@@ -34,7 +34,7 @@ def as_table(
     is_free_text: bool = False,
     decimal: str | None = None,
 ) -> Table:
-    """A Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
+    """Make a Table from a DataFrame, a Series, an array, a dict of columns, or rows or numbers."""
     if isinstance(data, Table):
         if decimal is not None:
             raise InputError("This table has been read already. Give decimal to xk.read_table.")
@@ -68,7 +68,7 @@ def sheet_table(
     decimal: str | None,
     keep_places: bool = True,
 ) -> Table:
-    """A table of a sheet's cells, with the user's word, if any, on its header and decimal mark."""
+    """Make a Table of a sheet's cells, with any header and decimal mark that the user gave."""
     if header is not None:
         layout = layout.with_header(header)
     table = table_from_grid(grid, layout, keep_places, decimal)
@@ -80,8 +80,9 @@ def sheet_table(
 def table_from_grid(
     grid: Grid, layout: Layout, keep_places: bool, decimal: str | None = None
 ) -> Table:
-    """With keep_places, rows that are not data stay in the table, so that results line up.
+    """Make a Table of the cells in a layout.
 
+    With keep_places, rows that are not data stay in the table, so that results line up.
     decimal is the mark to assume where the table's own numbers do not show one; UNKNOWN_MARK
     assumes neither.
     """
@@ -178,7 +179,7 @@ def _mixed_columns(
 
 
 def _begins_with_units(kinds: Codes) -> bool:
-    """Is the first row a second line of the header, with words over most columns of numbers?"""
+    """Tell if the first row is a second line of the header, with words over most numbers."""
     over_numbers = kinds[:1, number_columns(kinds)].ravel()
     words = (over_numbers == Kind.TEXT).sum()
     has_row_name = (kinds[:1] == Kind.TEXT).sum() > words
@@ -191,14 +192,14 @@ def _begins_with_units(kinds: Codes) -> bool:
 
 
 def _begins_with_column_numbers(kinds: Codes, numbers: Floats) -> bool:
-    """As official tables do: 1, 2, 3 or (1), (2), (3), even over a column of words."""
+    """Tell if the first row numbers the columns, as 1, 2, 3 or (1), (2), (3) in official tables."""
     counted_off = np.arange(1, kinds.shape[1] + 1)
     has_words = len(kinds) > 2 and (kinds[1:3] == Kind.TEXT).all(axis=0).any()
     return bool(has_words and len(counted_off) > 2 and (np.abs(numbers[0]) == counted_off).all())
 
 
 def _of_numbers(names: list[str], given: NDArray[Any], has_header: bool) -> Table:
-    """Results are worked out on demand, so the table needs a copy that cannot change."""
+    """Make a Table of a copy of an array. Results are worked out later, so it must not change."""
     numbers = np.empty(given.shape)
 
     def copy(first: int, stop: int) -> None:
@@ -252,7 +253,7 @@ def _from_pandas(data: Any, is_free_text: bool, decimal: str | None) -> Table:
 
 
 def _less_totals(table: Table) -> Table:
-    """For a DataFrame or an array. A total may be labelled in a column of text, or in the index."""
+    """Leave out the totals of a DataFrame or an array. Their labels may be in the index."""
     has_labels = table.index is not None and table.index.dtype.kind == "O"
     if not table.numbers.size or not (table.mixed or has_labels or may_end_in_total(table.numbers)):
         return table
@@ -272,7 +273,7 @@ def _less_totals(table: Table) -> Table:
 
 
 def row_names(table: Table) -> tuple[str, Cells] | None:
-    """The title and values of a DataFrame's index, unless that only counts from 0."""
+    """Return the title and values of a DataFrame's index, unless that only counts from 0."""
     if table.index is None:
         return None
     is_whole = table.index.dtype.kind in "iuf" and not table.index.hasnans

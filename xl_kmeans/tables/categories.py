@@ -24,26 +24,32 @@ def is_category(table: Table, column: int) -> bool:
 
 
 def commonest_spellings(words: Iterable[str]) -> dict[str, str]:
-    """By each word's case-folded form."""
+    """Return the commonest spelling of each word, by its case-folded form."""
     spellings, by_key = Counter(words), dict[str, str]()
     for word in sorted(spellings, key=lambda word: (-spellings[word], word)):
         by_key.setdefault(word.casefold(), word)
     return by_key
 
 
-def categories_of(table: Table, column: int) -> list[str]:
-    """In alphabetical order. Case and spacing do not count, and the commonest spelling is kept."""
+def distinct_words(table: Table, column: int) -> list[str]:
+    """Return a column's different values in alphabetical order, each in its commonest spelling."""
     by_key = commonest_spellings(filter(None, words_of(table, column)))
-    if len(by_key) > MOST_CATEGORIES:
-        raise InputError(
-            f"The column {quoted(table.names[column])} has {len(by_key):,} different values, so it "
-            f"looks like names or free text. A category can have at most {MOST_CATEGORIES}."
-        )
     return [by_key[key] for key in sorted(by_key)]
 
 
+def categories_of(table: Table, column: int) -> list[str]:
+    """Return the different values of a column that is to be clustered as a category."""
+    words = distinct_words(table, column)
+    if len(words) > MOST_CATEGORIES:
+        raise InputError(
+            f"The column {quoted(table.names[column])} has {len(words):,} different values, so it "
+            f"looks like names or free text. A category can have at most {MOST_CATEGORIES}."
+        )
+    return words
+
+
 def category_codes(table: Table, column: int, categories: list[str]) -> Floats:
-    """Each row's place among the categories, or NaN where it has none."""
+    """Return each row's place among the categories, or NaN where it has none."""
     codes = {word.casefold(): float(at) for at, word in enumerate(categories)} | {"": np.nan}
     words = words_of(table, column, codes)
     by_spelling = {word: codes.get(word.casefold(), UNSEEN) for word in set(words)}
@@ -51,7 +57,7 @@ def category_codes(table: Table, column: int, categories: list[str]) -> Floats:
 
 
 def words_of(table: Table, column: int, known: Container[str] = ()) -> list[str]:
-    """Each cell as tidy text, with "" for a gap."""
+    """Return each cell as tidy text, with "" for a gap."""
     mixed, kinds = table.mixed.get(column), table.kinds(column)
     cells = mixed.cells.tolist() if mixed else table.numbers[:, column].tolist()
     if not set(map(type, cells)) <= {str, float}:
@@ -61,7 +67,8 @@ def words_of(table: Table, column: int, known: Container[str] = ()) -> list[str]
     present = set(map(str.casefold, tidied.values()))
     # "None" is a fine answer to "Car?".
     values = {"none", *(mark for mark, others in _COMPANIONS.items() if others & present)}
-    values |= present if mixed and mixed.is_declared_category else set()
+    if mixed and mixed.is_declared_category:
+        values |= present
     for row in np.flatnonzero(np.isin(kinds, (Kind.BLANK, Kind.ERROR, Kind.MISSING))).tolist():
         word = words[row].casefold()
         if kinds[row] != Kind.MISSING or not (word in values or word in known):

@@ -20,7 +20,7 @@ DAY_ZERO = dt.datetime(1899, 12, 30)
 
 
 class Kind:
-    """Plain integers, which NumPy compares faster than members of an enum."""
+    """What a cell holds, as plain integers: NumPy compares them faster than members of an enum."""
 
     BLANK: Final = 0
     NUMBER: Final = 1
@@ -57,14 +57,14 @@ def kind_of(cell_type: type) -> int:
 
 
 def differ_by_rounding(low: Any, high: Any) -> Any:
-    """Are they one number, as 0.3 and 0.1 + 0.2 are? Large whole numbers are taken as exact."""
+    """Tell if two numbers are one, as 0.3 and 0.1 + 0.2 are. From 1e14 up they must be equal."""
     with np.errstate(all="ignore"):
         size = np.abs(high)
         return (low == high) | ((np.abs(high - low) <= 3e-15 * size) & (size < 1e14))
 
 
 def count_across(mask: Mask) -> Positions:
-    """How many in each row. On a narrow table, sum() takes several times as long."""
+    """Count the true cells in each row. On a narrow table, sum() takes several times as long."""
     return np.asarray(np.einsum("ij->i", mask.astype(np.int32)), np.intp)
 
 
@@ -73,17 +73,18 @@ def count_down(mask: Mask) -> Positions:
 
 
 def serial_number(moment: dt.date | dt.time | dt.timedelta) -> float:
-    """Days as a spreadsheet counts them, in the 1900 system."""
+    """Return days as a spreadsheet counts them, in the 1900 system."""
     if isinstance(moment, dt.time):
         moment = dt.datetime.combine(dt.date.min, moment, None) - dt.datetime.min
     if isinstance(moment, dt.timedelta):
         return moment / dt.timedelta(days=1)
     clock = moment.time() if isinstance(moment, dt.datetime) else dt.time()
     days = moment.toordinal() - DAY_ZERO.toordinal()
-    # Spreadsheets count a 29 February 1900 that never was.
-    return days - (0 < days <= 60) + serial_number(clock)
+    if 0 < days <= 60:  # spreadsheets count a 29 February 1900 that never was
+        days -= 1
+    return days + serial_number(clock)
 
 
 def day_of(serial: float) -> dt.datetime:
-    """The reverse of serial_number, held to the days that both date systems can show."""
+    """Return the date of a serial number, held to the days that both date systems can show."""
     return DAY_ZERO + dt.timedelta(min(max(float(serial), 61), 2_900_000))

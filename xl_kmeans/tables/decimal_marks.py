@@ -18,7 +18,10 @@ _PLAIN_POINT = re.compile(r"[-+\u2212\d.%()\s']+")
 def settle_decimal_marks(
     cells: Cells, kinds: Codes, spellings: Codes, numbers: Floats, decimal: str | None
 ) -> Mask:
-    """Read them as their column, or else their table, shows. Returns the cells left open."""
+    """Read numbers such as 1,234 in place, by their column or else their table.
+
+    Return the cells that are still ambiguous.
+    """
     settle_flags(cells, kinds, spellings, numbers)  # a flagged number can show the mark too
     ambiguous = spellings == Spelling.EITHER
     for column in np.flatnonzero(ambiguous.any(axis=0)):
@@ -42,7 +45,7 @@ def settle_decimal_marks(
 
 
 def _possible_slips(spellings: Codes, numbers: Floats, ambiguous: list[str]) -> Mask:
-    """A lone 3,50 among many like 1,250 may have lost a digit, so it must not settle the column."""
+    """Tell which cells may have lost a digit, as a lone 3,50 among many like 1,250 may have."""
     shows = (spellings == Spelling.POINT) | (spellings == Spelling.COMMA)
     is_rare = len(ambiguous) >= 4 and shows.sum() <= max(1, len(ambiguous) / 40)
     sizes, mark = np.abs(numbers[shows]), _shown_mark(spellings)
@@ -51,5 +54,5 @@ def _possible_slips(spellings: Codes, numbers: Floats, ambiguous: list[str]) -> 
 
 
 def _shown_mark(spellings: Codes) -> str:
-    """The decimal marks in use: one, both or neither."""
+    """Return the decimal marks in use: one, both or neither."""
     return "".join(mark for mark, spelling in _SPELLING_OF.items() if (spellings == spelling).any())

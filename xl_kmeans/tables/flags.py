@@ -36,13 +36,13 @@ def settle_flags(cells: Cells, kinds: Codes, spellings: Codes, numbers: Floats) 
 
 
 def number_and_flag(text: str) -> tuple[str, str]:
-    """The two parts of a text such as 11.1 p. The second is empty if there is no flag."""
+    """Split a text such as 11.1 p into its number and its flag, which may be empty."""
     match = FLAGGED.fullmatch(text.strip())
     return (match["number"], match["flag"]) if match else (text, "")
 
 
 def _are_of_usual_size(values: Floats, rows: Positions, column: int, plain: Floats) -> bool:
-    """Is each like the unflagged numbers of its column, or like the one beside it in its row?"""
+    """Tell if every value is near the unflagged numbers of its column, or one beside it."""
     is_usual: Mask = np.zeros(len(values), bool)
     others = plain[~np.isnan(plain[:, column]), column]
     if len(others):

@@ -25,7 +25,10 @@ class Formatting:
         cells: NDArray[np.int32],
         codes: dict[int, str],
     ) -> "Formatting":
-        """cells holds the columns, rows and styles of the cells whose style is a key of codes."""
+        """Gather the formatting of a sheet.
+
+        cells holds the columns, rows and styles of the cells whose style is a key of codes.
+        """
         distinct, formatted = sorted(set(codes.values())), {}
         if cells.size:
             columns, rows, styles = cells
@@ -39,7 +42,7 @@ class Formatting:
         )
 
     def formats(self, column: int, rows: Positions) -> Positions | None:
-        """For each of some rows its place in codes, or -1. None if none is formatted."""
+        """Return each row's place in codes, or -1. Return None if no row is formatted."""
         if column not in self.formatted:
             return None
         known, places = self.formatted[column]
@@ -57,5 +60,5 @@ class Formatting:
 
 
 def is_telling(code: str | None) -> bool:
-    """Does a number format say anything? Text's would keep a number from being one."""
+    """Tell if a number format is worth keeping. That for text would turn numbers into text."""
     return str(code).lower() not in ("none", "", "general", "@")

@@ -1,4 +1,4 @@
-"""Tables of free text: where they are, whether they have a header, and which columns to read."""
+"""Tables of free text: where they are, and whether they have a header."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ from xl_kmeans.tables.cells import Kind, Mask, Positions
 from xl_kmeans.tables.grid import Grid, rectangle
 from xl_kmeans.tables.header import is_figure
 from xl_kmeans.tables.layout import Layout
-from xl_kmeans.tables.roles import result_columns
+from xl_kmeans.tables.planning.roles import result_columns
 from xl_kmeans.tables.table import Table, tidy_name
 
 _NOUNS = (
@@ -35,20 +35,13 @@ _GUESS = (
     "(--no-header in the command)."
 )
 _ROWS_SEEN, _MOST_TITLES = 500, 6
-_WORDS_IN_FREE_TEXT, _WORDS_IN_HEADER = 2.5, 3
+_WORDS_IN_HEADER = 3
 # Scripts with no spaces have about a word in every two characters.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|[^\s\u0e00-\u0eff\u3040-\u9fff]+")
-_NOT_FREE_TEXT = re.compile(
-    r"(?:.*[ _])?(?:timestamp|time|date|name|customer|author|agent|e-?mail|address|url|by|who)",
-    re.I,
-)
-_FREE_TEXT = re.compile(
-    r".*(?:text|comment|descr|answer|response|feedback|review|message|body|remark|\?).*", re.I
-)
 
 
 def free_text_table(data: Any) -> Table:
-    """A flat list is all texts, with no header."""
+    """Return a Table of texts in memory. A flat list is all texts, with no header."""
     if isinstance(data, str | bytes | PathLike):
         raise InputError(
             "Give a list of texts. To read a file, use xk.read_table(path, text=True)."
@@ -69,7 +62,7 @@ def free_text_table(data: Any) -> Table:
 def chosen_free_text(
     grid: Grid, has_header: bool | None = None, columns: Positions | None = None
 ) -> Layout:
-    """The layout of all these cells, below any title and header."""
+    """Return the layout of all these cells, below any title and header."""
     height, width = grid.kinds.shape
     layout = Layout(
         None, range(height), np.arange(width) if columns is None else columns, is_free_text=True
@@ -80,39 +73,41 @@ def chosen_free_text(
     rows = np.flatnonzero(filled)
     if len(rows) < 2:
         return layout
-    tops = rows[: _MOST_TITLES + 1].tolist()
-    if len(layout.columns) > 1:  # titles fill fewer cells than the rows of data, or stand apart
-        first = max(
-            [
-                0,
-                *(
-                    at + 1
-                    for at, row in enumerate(tops[:-1])
-                    if filled[row] < np.median(filled[rows]) > filled[: row + 1].max()
-                ),
-            ]
-        )
-        ends = [at + 1 for at, row in enumerate(tops[:-1]) if not filled[row + 1]]
-        places = [first, first + 1, *ends]
-    else:
-        places = [0, *(at for at in range(1, len(tops)) if not filled[tops[at] - 1])][:2]
     candidates = [
-        (rows[at], rows[at + 1 : at + 1 + _ROWS_SEEN]) for at in places if at < len(rows) - 1
+        (rows[at], rows[at + 1 : at + 1 + _ROWS_SEEN])
+        for at in _header_places(filled, rows, len(layout.columns))
+        if at < len(rows) - 1
     ]
     named = [row for row, below in candidates if _is_named(grid, row, below, layout.columns)]
-    guessed = [
-        row for row, below in candidates[:1] if _stands_out(grid, row, below, layout.columns)
-    ]
-    for row in (named or guessed)[:1]:
-        notes = () if named and row == rows[0] else (_GUESS.format(grid.top + row + 1),)
-        return replace(layout, header=int(row), rows=range(row + 1, height), notes=notes)
-    return layout
+    if named:
+        row = named[0]
+    elif candidates and _stands_out(grid, *candidates[0], layout.columns):
+        row = candidates[0][0]
+    else:
+        return layout
+    notes = () if named and row == rows[0] else (_GUESS.format(grid.top + row + 1),)
+    return replace(layout, header=int(row), rows=range(row + 1, height), notes=notes)
+
+
+def _header_places(filled: Positions, rows: Positions, width: int) -> list[int]:
+    """Return where a header might be among the rows that are not empty, the likeliest first.
+
+    filled counts the cells of every row.
+    """
+    tops = rows[: _MOST_TITLES + 1].tolist()
+    if width == 1:
+        return [0, *(at for at in range(1, len(tops)) if not filled[tops[at] - 1])][:2]
+    # Titles fill fewer cells than the rows of data, or have an empty row under them.
+    usual = np.median(filled[rows])
+    titles = sum(1 for row in tops[:-1] if filled[: row + 1].max() < usual)
+    after_gaps = [at + 1 for at, row in enumerate(tops[:-1]) if not filled[row + 1]]
+    return [titles, titles + 1, *after_gaps]
 
 
 def free_text_on(grid: Grid, column: int | None = None) -> Layout | None:
-    """The block of columns round the given one, or round the one with the most text."""
+    """Return the layout of the block round a column, by default the one with the most text."""
     is_used = _columns_of_tables(grid)
-    amounts = text_amounts(grid) * is_used
+    amounts = np.where(is_used, text_amounts(grid), 0)
     if not amounts.any():
         return None
     column = int(np.argmax(amounts)) if column is None else column
@@ -126,7 +121,7 @@ def free_text_on(grid: Grid, column: int | None = None) -> Layout | None:
 
 
 def text_amounts(grid: Grid) -> Positions:
-    """About how many characters of text each column has. Our own results have none."""
+    """Estimate each column's characters of text. Those of an earlier result do not count."""
     every = len(grid.cells) // _ROWS_SEEN + 1
     cells, is_text = grid.cells[::every].T, grid.kinds[::every].T == Kind.TEXT
     amounts = (
@@ -138,36 +133,6 @@ def text_amounts(grid: Grid) -> Positions:
         found[list(result_columns(list(map(str, grid.cells[row]))))] = 0
     # A hidden column is the last resort, for the user who names it.
     return np.where(grid.hidden_columns, np.minimum(found, 1), found)
-
-
-def free_text_columns(table: Table, taken: set[int]) -> list[int]:
-    """Those of several words that seldom repeat, or are named as text; or else the wordiest."""
-    ranks, wordy, taken = {}, [], taken | set(result_columns(table.names))
-    for column, mixed in sorted(table.mixed.items()):
-        texts = list(map(str, mixed.cells[mixed.kinds == Kind.TEXT]))
-        if column in taken or not texts or not mixed.holds_mostly(Kind.TEXT):
-            continue
-        # Sorted, so that the order of the rows cannot sway the choice.
-        distinct, name = sorted(set(texts)), table.names[column]
-        some = distinct[:: len(distinct) // _ROWS_SEEN + 1]
-        length, joined = (
-            float(np.mean(list(map(_words, some)))),
-            "".join(each[:400] for each in some),
-        )
-        is_other = sum(map(str.isdigit, joined)) > sum(map(str.isalpha, joined)) or bool(
-            _NOT_FREE_TEXT.fullmatch(name) and length < 6
-        )
-        is_named = bool(_FREE_TEXT.fullmatch(name))
-        ranks[column] = not is_other, is_named, length
-        if (
-            not is_other
-            and length >= _WORDS_IN_FREE_TEXT
-            and (is_named or 2 * len(distinct) > len(texts))
-        ):
-            wordy.append(column)
-    if not ranks:
-        raise InputError("There is no column of text to cluster.")
-    return wordy or [max(ranks, key=lambda column: ranks[column])]
 
 
 def column_texts(table: Table, column: int) -> list[str]:
@@ -194,35 +159,35 @@ def _columns_of_tables(grid: Grid) -> Mask:
 
 
 def _is_named(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
-    """It has a header's usual name, or a word over a column of numbers."""
+    """Tell if a row has a header's usual name, or a word over a column of numbers."""
     kinds = grid.kinds[row, columns]
-    return not is_figure(kinds).any() and any(
-        _HEADER.fullmatch(tidy_name(grid.cells[row, column]))
-        or (
-            is_figure(grid.kinds[below[0], column])
-            and 2 * is_figure(grid.kinds[below, column]).sum() > len(below)
-        )
-        for column in columns[kinds == Kind.TEXT].tolist()
-    )
-
-
-def _stands_out(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
-    """As a survey's question does over its answers, or a word or two over long texts."""
-    kinds = grid.kinds[row, columns]
-    for column in columns[(kinds == Kind.TEXT) & ~is_figure(kinds).any()].tolist():
-        name = tidy_name(grid.cells[row, column])
-        texts = list(map(str, grid.cells[below, column][grid.kinds[below, column] == Kind.TEXT]))
-        is_asked = bool(_QUESTION.fullmatch(name)) and 5 * sum(
-            each.endswith("?") for each in texts
-        ) < len(texts)
-        shortest = min(map(_words, texts), default=0)
-        if (
-            is_asked
-            or _words(name) <= (1 if len(columns) == 1 else _WORDS_IN_HEADER) < shortest - 1
-        ):
+    if is_figure(kinds).any():
+        return False
+    for column in columns[kinds == Kind.TEXT].tolist():
+        figures = is_figure(grid.kinds[below, column])
+        is_over_numbers = figures[0] and 2 * figures.sum() > len(below)
+        if is_over_numbers or _HEADER.fullmatch(tidy_name(grid.cells[row, column])):
             return True
     return False
 
 
-def _words(text: str) -> int:
+def _stands_out(grid: Grid, row: int, below: Positions, columns: Positions) -> bool:
+    """Tell if a row has a question over its answers, or a word or two over long texts."""
+    kinds = grid.kinds[row, columns]
+    if is_figure(kinds).any():
+        return False
+    most_words = 1 if len(columns) == 1 else _WORDS_IN_HEADER
+    for column in columns[kinds == Kind.TEXT].tolist():
+        name = tidy_name(grid.cells[row, column])
+        texts = list(map(str, grid.cells[below, column][grid.kinds[below, column] == Kind.TEXT]))
+        questions = sum(each.endswith("?") for each in texts)
+        is_asked = _QUESTION.fullmatch(name) and 5 * questions < len(texts)
+        shortest = min(map(count_words, texts), default=0)
+        if is_asked or count_words(name) <= most_words < shortest - 1:
+            return True
+    return False
+
+
+def count_words(text: str) -> int:
+    """Count the words in the first 400 characters of a text."""
     return len(_WORD.findall(text[:400]))

@@ -46,14 +46,12 @@ class Grid:
 
     @classmethod
     def stacked(cls, pieces: list["Grid"]) -> "Grid":
-        """One under another. The list is emptied, so that each piece is freed once it is copied."""
+        """Join grids from top to bottom. The list is emptied, to free each piece once copied."""
         widest = max((each.cells.shape[1] for each in pieces), default=0)
         shape = sum(len(each.cells) for each in pieces), widest
         codes = np.zeros((2, *shape), np.uint8)
-        whole, bottom = (
-            cls(np.full(shape, None), codes[0], np.full(shape, np.nan), codes[1]),
-            shape[0],
-        )
+        whole = cls(np.full(shape, None), codes[0], np.full(shape, np.nan), codes[1])
+        bottom = shape[0]
         while pieces:
             piece = pieces.pop()
             height, width = piece.cells.shape
@@ -63,7 +61,7 @@ class Grid:
         return whole
 
     def within(self, area: Area) -> "Grid":
-        """The part that lies in an area of the sheet."""
+        """Return the part that lies in an area of the sheet."""
         top, left = max(area.top, self.top), max(area.left, self.left)
         part = (
             slice(top - self.top, max(0, area.bottom + 1 - self.top)),
@@ -72,7 +70,7 @@ class Grid:
         return replace(self._with(lambda array: array[part]), top=top, left=left)
 
     def turned(self) -> "Grid":
-        """A single row, such as a class's marks, is a list of values rather than one record."""
+        """Return it transposed, so that one row, such as a class's marks, is read as a column."""
         turned = self._with(np.transpose)
         return replace(
             turned,
@@ -102,7 +100,7 @@ class Grid:
 
 
 def rectangle(rows: Sequence[Collection[Any]]) -> Cells:
-    """The rows as an array of objects, with short rows padded by blanks."""
+    """Return the rows as an array of objects, with short rows padded by blanks."""
     widths = set(map(len, rows))
     shape = len(rows), max(widths, default=0)
     if len(widths) == 1:
@@ -137,7 +135,7 @@ def _classify(cells: Cells, kinds: Codes, numbers: Floats, spellings: Codes) -> 
     plain = at[is_plain]
     kinds[plain], numbers[plain] = Kind.NUMBER, texts[is_plain].astype(np.float64)
     points = bytes(map(methodcaller("count", "."), texts[is_plain]))
-    spellings[plain] = np.frombuffer(points, np.uint8) * Spelling.POINT
+    spellings[plain] = np.where(np.frombuffer(points, np.uint8), Spelling.POINT, Spelling.NEUTRAL)
 
     others, texts = at[~is_plain], texts[~is_plain]
     if len(others):
@@ -156,7 +154,7 @@ def _matching(pattern: re.Pattern[str], texts: Cells) -> Mask:
 
 
 def _readings(texts: Cells) -> Floats:
-    """The kind, the spelling and the number of each."""
+    """Return the kind, the spelling and the number of each text."""
     readings, unread = np.empty((len(texts), 3)), np.arange(len(texts))
     for kind, pattern in USUAL.items():
         is_usual = _matching(pattern, texts[unread])

@@ -13,7 +13,7 @@ LOOK_AHEAD = 20
 _MOST_ROWS_ABOVE = 4
 
 # Words that stand over numbers without naming them: reasons for a gap, and units.
-_EXCUSE = re.compile(
+_REASON_FOR_GAP = re.compile(
     r"abs(ent)?|sick|ill|exempt|excused|withdrawn|pending|unknown|tb[acd]|dn[fs]|not \w+", re.I
 )
 _UNIT = re.compile(
@@ -32,27 +32,31 @@ def is_word(kinds: Codes) -> Mask:
 
 
 def number_columns(kinds: Codes) -> Mask:
-    """Columns with no more words than numbers, allowing for a header."""
+    """Tell which columns have no more words than numbers, allowing for a header."""
     numbers = count_down(is_figure(kinds))
     return np.asarray((numbers > 0) & (numbers >= count_down(is_word(kinds)) - 1))
 
 
 def full_rows(figures: NDArray[np.intp]) -> Mask:
-    """Of rows with these counts of numbers, those with over half as many as is usual."""
+    """Tell which rows have over half the usual count of numbers, given each row's count."""
     return np.asarray(2 * figures > np.median(figures[figures > 0]))
 
 
-def _is_excuse(cell: object) -> bool:
-    return bool(_EXCUSE.fullmatch(str(cell).strip()))
+def _is_reason_for_gap(cell: object) -> bool:
+    return bool(_REASON_FOR_GAP.fullmatch(str(cell).strip()))
 
 
 def distinct_names_in(cells: Cells, kinds: Codes) -> int:
+    """Count the different words in a row that could name a column."""
     words = {str(cell).strip() for cell in cells[is_word(kinds)]}
-    return sum(not (_is_excuse(word) or _UNIT.fullmatch(word)) for word in words)
+    return sum(not (_is_reason_for_gap(word) or _UNIT.fullmatch(word)) for word in words)
 
 
 def find_header(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> int | None:
-    """typed says that the cells come from a sheet, where a header may be made of numbers."""
+    """Return the row of the header, or None if there is none.
+
+    typed says that the cells come from a sheet, where a header may be made of numbers.
+    """
     numeric = number_columns(kinds)
     if not numeric.any():
         filled = np.flatnonzero((kinds != Kind.BLANK).any(axis=1))
@@ -61,10 +65,11 @@ def find_header(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> int
     body = int(np.argmax(full_rows(figures)))
     top = slice(body + LOOK_AHEAD)
     header = _word_header(cells[top], kinds[top], numeric, body)
-    if header is not None and not typed and all(map(_is_excuse, cells[header, numeric])):
+    if header is not None and not typed and all(map(_is_reason_for_gap, cells[header, numeric])):
         header = None
     named = np.zeros(len(numeric), bool) if header is None else is_word(kinds[header])
-    for row in range(max(0, body - 1, 0 if header is None else header + 1), body + 1):
+    first = 0 if header is None else header + 1
+    for row in range(max(first, body - 1), body + 1):
         present = numeric & (kinds[row] == Kind.NUMBER)
         has_words = bool(is_word(kinds[row]).any())
         if not named[present].all() and (typed or has_words):
@@ -80,7 +85,7 @@ def find_header(cells: Cells, kinds: Codes, numbers: Floats, typed: bool) -> int
 
 
 def header_rows(cells: Cells, kinds: Codes, header: int) -> tuple[int | None, int]:
-    """The upper and the lower row, if the row above or below the header belongs to it.
+    """Return the header's upper and lower row. The upper is None if it has only one.
 
     Merged cells are not asked for, because a formula cannot see them. They show as gaps.
     """
@@ -109,7 +114,7 @@ def header_rows(cells: Cells, kinds: Codes, header: int) -> tuple[int | None, in
 
 
 def joined_names(upper: Cells, lower: Cells) -> Cells:
-    """An upper name spans the columns to its right, as far as they have lower names."""
+    """Join two header rows. An upper name spans to its right, as far as there are lower names."""
     names, group = [], ""
     for above, below in zip(map(tidy_name, upper), map(tidy_name, lower), strict=True):
         group = above or (group if below else "")
@@ -119,6 +124,7 @@ def joined_names(upper: Cells, lower: Cells) -> Cells:
 
 
 def _word_header(cells: Cells, kinds: Codes, numeric: Mask, body: int) -> int | None:
+    """Return the row of words that best names the columns. The numbers begin at row body."""
     words, figures = (
         is_word(kinds[:, numeric]).sum(axis=1),
         is_figure(kinds[:, numeric]).sum(axis=1),
@@ -150,7 +156,7 @@ def _word_header(cells: Cells, kinds: Codes, numeric: Mask, body: int) -> int | 
 
 
 def _are_years(block: Floats, fewest: int) -> bool:
-    """Is the first row years, or months such as 202401, unlike the rows below?"""
+    """Tell if the first row is years, or months such as 202401, unlike the rows below."""
     years = np.where((block % 100 >= 1) & (block % 100 <= 12) & (block > 1e5), block // 100, block)
     is_year = (years >= 1900) & (years <= 2100) & (block % 1 == 0)
     if not is_year[0].all() or len(set(block[0])) < fewest:
@@ -159,7 +165,7 @@ def _are_years(block: Floats, fewest: int) -> bool:
 
 
 def _is_series(block: Floats, has_words: bool) -> bool:
-    """Does the first row rise in equal steps, like 1 2 3 or 400 450 500, unlike the rows below?"""
+    """Tell if the first row rises in equal steps, like 400 450 500, unlike the rows below."""
     if block.shape[1] < 3:
         return False
     steps = np.diff(block)

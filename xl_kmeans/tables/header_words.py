@@ -12,3 +12,8 @@ _JOINT = re.compile(
 def words_in(header: str) -> tuple[str, ...]:
     """Return its words in lower case. "CustomerID_2" has customer, id and 2."""
     return tuple(re.findall(r"[^\W_]+|[#%/]", _JOINT.sub(" ", header).casefold()))
+
+
+def bare_name(header: str) -> str:
+    """Return its letters and digits in lower case. "Customer_ID" gives customerid."""
+    return re.sub(r"[\W_]", "", header.casefold())

@@ -31,12 +31,12 @@ _ERROR_NAMES = {
 
 
 def error_cell(name: str) -> CellError:
-    """Only an error's name is ever looked at, so all are of one type."""
+    """Return an error cell. Only its name is ever looked at, so all are of one type."""
     return CellError(CellErrorType.Value, name)
 
 
 def error_number(error: int) -> int:
-    """What Windows gives for the error of this number, such as 2042."""
+    """Return the integer that Windows passes for an error's number, such as 2042."""
     return _ERROR_BASE + error
 
 
@@ -47,7 +47,7 @@ def plain_cell(value: Any) -> Any:
 
 
 def rows_of(values: Any) -> Sequence[Collection[Any]]:
-    """A host gives one cell bare, and a row that was never on a sheet as a flat list."""
+    """Return a host's values as rows. It may give one cell bare, or one row as a flat list."""
     if isinstance(values, np.ndarray):
         values = values.tolist()
     if not isinstance(values, list | tuple) or not values:
@@ -68,7 +68,7 @@ def grid_of_values(values: Any, top: int = 0, left: int = 0) -> Grid:
 
 
 def _date_or_time(cell: Any) -> Any:
-    """Windows has no type for a time or a duration, and gives it as a date around 1900."""
+    """Turn a date around 1900 back into a time or a duration, for which Windows has no type."""
     if isinstance(cell, dt.datetime) and cell.year <= 1900:
         since = cell.replace(tzinfo=None) - DAY_ZERO
         return time_or_duration(since) if 0 <= since.days <= 60 else cell

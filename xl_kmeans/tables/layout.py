@@ -26,7 +26,7 @@ _ROW_NAME = re.compile(r"\s*\w[^:]{0,29}")
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Positions in the grid."""
+    """Where a table's header, rows and columns are, as positions in the grid."""
 
     header: int | None
     rows: range
@@ -53,18 +53,18 @@ class Layout:
         return grid.kinds[self.rows.start : self.rows.stop, self.columns]
 
     def size(self, grid: Grid) -> int:
-        """How many numbers it holds in view."""
+        """Count the numbers in its visible columns."""
         is_shown = ~grid.hidden_columns[self.columns]
         return int((is_figure(self.kinds(grid)) & is_shown).sum())
 
     def with_header(self, has_header: bool) -> "Layout":
-        """The same cells, given the user's word on whether their first row is a header."""
+        """Return the same cells with or without a header, as the user has said."""
         if has_header == (self.header is not None):
             return replace(self, is_declared=True)
-        rows, header = (
-            range(self.top + has_header, self.rows.stop),
-            self.top if has_header else None,
-        )
+        if has_header:
+            header, rows = self.top, range(self.top + 1, self.rows.stop)
+        else:
+            header, rows = None, range(self.top, self.rows.stop)
         return replace(self, header=header, rows=rows, is_declared=True, upper=None)
 
 
@@ -87,7 +87,7 @@ def doubts_about_header(grid: Grid, layout: Layout) -> list[str]:
 def whole_grid(
     grid: Grid, typed: bool, has_header: bool | None = None, columns: Positions | None = None
 ) -> Layout:
-    """The layout of cells that the user chose: all of them, below any title and header."""
+    """Return the layout of cells that the user chose: all of them, below any title and header."""
     height, width = grid.kinds.shape
     layout = Layout(None, range(height), np.arange(width) if columns is None else columns)
     return (
@@ -96,14 +96,14 @@ def whole_grid(
 
 
 def declared_table(grid: Grid, area: Area, has_header: bool) -> Layout | None:
-    """The layout of an Excel table, as far as it holds anything."""
+    """Return the layout of an Excel table, or None if it holds no numbers."""
     part = grid.within(area)
     if not is_figure(part.kinds).any():
         return None
     (rows, columns), top, left = part.kinds.shape, part.top - grid.top, part.left - grid.left
     below = is_figure(grid.kinds[top + rows :, left : left + columns][:2]).any(axis=1)
     # One row alone may be the table's own totals.
-    notes = (_not_taken(part.top + rows + 1),) * bool(below.sum() == 2)
+    notes = (_not_taken(part.top + rows + 1),) if below.sum() == 2 else ()
     layout = Layout(None, range(top, top + rows), left + np.arange(columns), notes)
     return layout.with_header(has_header)
 
@@ -113,10 +113,10 @@ def _not_taken(row: int) -> str:
 
 
 def find_tables(grid: Grid, declared: list[Layout]) -> list[Layout]:
-    """The tables of numbers on a sheet, the largest first. Declared ones are taken as they are."""
+    """Return the tables of numbers on a sheet, the largest first. Declared ones are kept."""
     filled = (grid.kinds != Kind.BLANK).sum(axis=0)
     # A column with one cell holds a title or a stray note, which must not join two tables.
-    is_solid = filled > (filled.max(initial=0) > 2)
+    is_solid = filled >= (2 if filled.max(initial=0) > 2 else 1)
     # Unless that cell is one of an unbroken row of names.
     for column in np.flatnonzero(filled[1:-1] == 1) + 1:
         row = np.argmax(grid.kinds[:, column] != Kind.BLANK)
@@ -144,7 +144,7 @@ def _sections(grid: Grid, band: Positions) -> list[range]:
     for row in np.flatnonzero((is_word(kinds).sum(axis=1) >= 2) & ~has_figures).tolist():
         below = is_figure(kinds[row + 1 : row + 1 + LOOK_AHEAD]).sum(axis=0) > 0
         header = grid.cells[row, band]
-        # A page's repeated header is no cut.
+        # A header that is repeated on each page starts no new table.
         names = distinct_names_in(header[below], kinds[row, below])
         if 2 * names > below.sum() and header.tolist() != previous:
             above = filled[max(0, row - 3) : row][::-1]
@@ -171,7 +171,7 @@ def _below_header(grid: Grid, block: Layout, typed: bool) -> Layout:
 
 
 def _with_flags_as_names(kinds: Codes, spellings: Codes, numbers: Floats) -> Codes:
-    """The kinds, with 7 d and 30 d as words where they head columns that have no other name."""
+    """Return the kinds, with 7 d and 30 d as words where they head columns with no other name."""
     rows, columns = np.nonzero(spellings[:LOOK_AHEAD] == Spelling.FLAGGED)
     if len(set(rows)) != 1 or kinds.shape[1] == 1 or (numbers[rows, columns] % 1).any():
         return kinds
@@ -193,10 +193,10 @@ def _trimmed(grid: Grid, layout: Layout) -> Layout | None:
     solid = np.flatnonzero(full_rows(figures) | ((figures > 0) & (2 * filled > len(numeric))))
 
     def is_data(row: int) -> bool:
-        """A row with gaps that touches the table is data, unless it is a lone remark."""
+        """Tell if a row with gaps that touches the table is data. A lone remark is not."""
         words = [str(c) for c in grid.cells[layout.rows[row], layout.columns[is_word(kinds[row])]]]
         is_remark = not all(map(_ROW_NAME.fullmatch, words))
-        return bool(filled[row] > is_remark)
+        return bool(filled[row] >= (2 if is_remark else 1))
 
     start, stop = int(solid[0]), int(solid[-1]) + 1
     while stop < len(kinds) and is_data(stop):
@@ -210,7 +210,8 @@ def _trimmed(grid: Grid, layout: Layout) -> Layout | None:
         keep |= grid.kinds[layout.header, layout.columns] != Kind.BLANK
     columns = layout.columns[keep] if keep.any() else layout.columns
     notes = []
-    for row in (stop + np.flatnonzero(figures[stop:]))[:1]:
+    if figures[stop:].any():
+        row = stop + int(np.flatnonzero(figures[stop:])[0])
         notes.append(_not_taken(grid.top + layout.rows[row] + 1))
     return replace(layout, rows=layout.rows[start:stop], columns=columns, notes=tuple(notes))
 
@@ -227,15 +228,18 @@ def _with_neighbours(grid: Grid, layout: Layout, bands: list[Positions]) -> Layo
     between = np.arange(columns[0], columns[-1] + 1)
     if layout.header is not None:
         columns = np.union1d(columns, between[grid.kinds[layout.header, between] != Kind.BLANK])
-    notes = [
-        f"The columns on both sides of the empty column {column_letters(grid.left + int(gap))} "
-        "were read as one table. Give a range if they are two."
-        for gap in np.setdiff1d(between, columns)[:1]
-    ]
-    return replace(layout, columns=columns, notes=(*layout.notes, *notes))
+    notes, empty = list(layout.notes), np.setdiff1d(between, columns)
+    if len(empty):
+        letters = column_letters(grid.left + int(empty[0]))
+        notes.append(
+            f"The columns on both sides of the empty column {letters} were read as one table. "
+            "Give a range if they are two."
+        )
+    return replace(layout, columns=columns, notes=tuple(notes))
 
 
 def _continues(grid: Grid, layout: Layout, band: Positions) -> bool:
+    """Tell if a band of columns belongs to the table beside it."""
     ours, theirs = layout.kinds(grid), replace(layout, columns=band).kinds(grid)
     our_rows, their_rows = ((kinds != Kind.BLANK).sum(axis=1) > 0 for kinds in (ours, theirs))
     below = grid.kinds[layout.rows.stop : layout.rows.stop + 2, band] != Kind.BLANK
@@ -251,7 +255,7 @@ def _continues(grid: Grid, layout: Layout, band: Positions) -> bool:
 
 
 def _names_then_numbers(kinds: Codes) -> int | None:
-    """The first column of text, if numbers follow it: the look of a table in its own right."""
+    """Return the first column of text if numbers follow it, as in a table of its own."""
     is_text = 2 * (kinds == Kind.TEXT).sum(axis=0) > len(kinds)
     first = int(np.argmax(is_text))
     return first if is_text.any() and number_columns(kinds)[first:].any() else None

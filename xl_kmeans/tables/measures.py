@@ -12,16 +12,17 @@ from xl_kmeans.errors import InputError, UnstoredValueError
 from xl_kmeans.limits import MOST_CLUSTERED_CELLS, MOST_CLUSTERED_COLUMNS
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.build import as_table, is_pandas
-from xl_kmeans.tables.categories import categories_of, category_codes, is_category
+from xl_kmeans.tables.categories import categories_of, category_codes
 from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
 from xl_kmeans.tables.flags import number_and_flag
-from xl_kmeans.tables.roles import Role, column_roles
+from xl_kmeans.tables.planning.plan import Plan, Use
+from xl_kmeans.tables.planning.planner import column_named, make_plan, not_one_column
 from xl_kmeans.tables.table import Table, tidy_name
 from xl_kmeans.tables.text_dates import day_numbers
 from xl_kmeans.wording import counted, listed, quoted
 
 Categories = dict[int, list[str]]
-"""By place among the clustered columns."""
+"""The values of each category, by its place among the clustered columns."""
 
 _CELLS_NAMED = 20
 # Beyond these, sums lose the lighter rows or overflow.
@@ -30,6 +31,7 @@ _WEIGHT_RANGE, _WEIGHT_RATIO, _LARGEST_VALUE = (1e-30, 1e30), 1e12, 1e250
 
 @dataclass(frozen=True, eq=False)
 class Measures:
+    plan: Plan
     columns: list[int]
     """Positions in the table."""
     values: Floats
@@ -38,12 +40,12 @@ class Measures:
     usable: Mask | None
     """Which rows of the table these are; None for all of them."""
     fills: Floats | None
-    """With missing="mean", what stands in for a gap in each column."""
+    """With missing="mean", what fills a gap in each column."""
     notes: list[str]
     categories: Categories
     """For a column of words, what its values of 0, 1, 2 and so on stand for."""
     filled: Mask | None = None
-    """Which of the values stand in for gaps, if any do."""
+    """Which of the values fill gaps, if any do."""
 
     @property
     def fingerprint(self) -> str:
@@ -55,37 +57,34 @@ class Measures:
         return digest.hexdigest()[:16]
 
 
-def select_measures(table: Table, settings: Settings) -> Measures:
-    if table.numbers.size == 0:
-        raise InputError("There is nothing to cluster: the table has no rows of data.")
-    notes = list(table.notes)
-    weights, weight_column = _weights(table, settings.weights)
-    if settings.columns is None:
-        taken = [weight_column]
-        if isinstance(settings.classes, str | int):
-            taken.append(column_given(table, settings.classes, "classes")[1])
-        columns = _default_columns(table, taken, settings.missing == "skip", notes)
-    else:
-        found = [column for name in settings.columns for column in table.find(name, "columns")]
-        columns = list(dict.fromkeys(found))
-    words = (pair for pair in enumerate(columns) if is_category(table, pair[1]))
-    categories = {at: categories_of(table, column) for at, column in words} if table.mixed else {}
+def select_measures(table: Table, settings: Settings, plan: Plan | None = None) -> Measures:
+    """Return the numbers that a Plan says to cluster. With no Plan, one is made."""
+    plan = plan or make_plan(table, settings)
+    notes, weights = [*table.notes, *plan.notes], _weights(table, settings.weights, plan.weight)
+    columns = list(plan.clustered)
+    if table.derived:  # the dimensions of the texts are clustered in their place
+        columns = list(range(len(table.names) - table.derived, len(table.names)))
+    categories = {
+        at: categories_of(table, column)
+        for at, column in enumerate(columns)
+        if plan.clustered.get(column) is Use.CATEGORY
+    }
     _require_size(len(table), len(columns) + sum(len(each) - 1 for each in categories.values()))
     values = column_values(table, columns, categories)
     notes += notes_on_flags(table, columns)
-    if not math.isfinite(table.magnitude):
-        for row, at in np.argwhere(np.abs(values) > _LARGEST_VALUE)[:1]:
-            raise InputError(
-                f"The number in {table.place(row, columns[at])} is too large to cluster: "
-                f"the limit is {_LARGEST_VALUE:g}."
-            )
+    if not math.isfinite(table.magnitude) and (is_huge := np.abs(values) > _LARGEST_VALUE).any():
+        row, at = np.argwhere(is_huge)[0]
+        raise InputError(
+            f"The number in {table.place(row, columns[at])} is too large to cluster: "
+            f"the limit is {_LARGEST_VALUE:g}."
+        )
     is_whole = weights is None or (weights > 0).all()
     if is_whole and settings.missing == "skip" and not table.gaps.take(columns).any():
-        return Measures(columns, values, weights, None, None, notes, categories)
+        return Measures(plan, columns, values, weights, None, None, notes, categories)
 
     gaps = np.isnan(values)
-    for at in np.flatnonzero(gaps.all(axis=0)):
-        name = quoted(table.names[columns[at]])
+    if (is_empty := gaps.all(axis=0)).any():
+        name = quoted(table.names[columns[np.argmax(is_empty)]])
         raise InputError(f"The column {name} holds no numbers, so it cannot be clustered on.")
     is_data = np.ones(len(table), bool) if table.not_data is None else ~table.not_data
     has_gap = gaps.any(axis=1) if settings.missing == "skip" else gaps.all(axis=1)
@@ -112,18 +111,19 @@ def select_measures(table: Table, settings: Settings) -> Measures:
         fills = np.array(
             [of(column, weights) for of, column in zip(typical, values.T, strict=True)]
         )
-        for at in np.flatnonzero(np.isnan(fills)):
-            raise InputError(f"No usable row has a number in {quoted(table.names[columns[at]])}.")
+        if np.isnan(fills).any():
+            name = quoted(table.names[columns[np.argmax(np.isnan(fills))]])
+            raise InputError(f"No usable row has a number in {name}.")
         filled = gaps & usable[:, None]
         if filled.any():
             is_filled = np.isnan(values)
             values = np.where(is_filled, fills, values)
             notes.append(note_on_fills(table, columns, filled, categories))
-    return Measures(columns, values, weights, usable, fills, notes, categories, is_filled)
+    return Measures(plan, columns, values, weights, usable, fills, notes, categories, is_filled)
 
 
 def notes_on_flags(table: Table, columns: list[int]) -> list[str]:
-    """Name the first flagged number of the first clustered column that has one near its top."""
+    """Return a note on statistical flags, if there is one near the top of a clustered column."""
     for column in filter(table.mixed.__contains__, columns):
         mixed = table.mixed[column]
         for row in np.flatnonzero(mixed.kinds == Kind.NUMBER)[:1_000].tolist():
@@ -142,15 +142,15 @@ def note_on_gaps(table: Table, columns: list[int], gaps: Mask, categories: Categ
 
 
 def note_on_fills(table: Table, columns: list[int], filled: Mask, categories: Categories) -> str:
-    stand_in = "mean or commonest value" if categories else "mean"
+    fill = "mean or commonest value" if categories else "mean"
     return (
-        f"Used the column's {stand_in} in {counted(int(filled.sum()), 'cell')}: "
+        f"Used the column's {fill} in {counted(int(filled.sum()), 'cell')}: "
         f"{name_cells(table, columns, filled)}."
     )
 
 
 def _require_size(rows: int, columns: int) -> None:
-    """Each value of a category is a column of its own."""
+    """Refuse too many numbers. Each value of a category counts as a column."""
     if columns > MOST_CLUSTERED_COLUMNS or rows * columns > MOST_CLUSTERED_CELLS:
         raise InputError(
             f"That is {rows:,} rows of {columns:,} numbers, counting each value of a category. The "
@@ -162,11 +162,13 @@ def _require_size(rows: int, columns: int) -> None:
 def column_values(
     table: Table, columns: Sequence[int], categories: Categories | None = None
 ) -> Floats:
-    """(rows, columns) with NaN for gaps. Dates give days, and true or false 1 or 0."""
+    """Return some columns as numbers, with NaN for gaps. Dates give days, and true gives 1."""
     is_everything = list(columns) == list(range(len(table.names)))
     values = table.numbers if is_everything else table.numbers.take(columns, axis=1)
     categories = categories or {}
-    for at, column in enumerate(columns if table.mixed or categories else ()):
+    if not (table.mixed or categories):
+        return values
+    for at, column in enumerate(columns):
         if column in table.mixed:
             _require_readable(table, column, is_words=at in categories)
         if at in categories:
@@ -199,7 +201,10 @@ def _ones_and_zeros(table: Table, column: int, rows: Mask) -> list[float]:
 
 
 def require_stored(table: Table, column: int) -> None:
-    for row in np.flatnonzero(table.kinds(column) == Kind.UNSTORED)[:1].tolist():
+    """Refuse a column that has a formula with no stored value."""
+    is_unstored = table.kinds(column) == Kind.UNSTORED
+    if is_unstored.any():
+        row = int(np.argmax(is_unstored))
         raise UnstoredValueError(
             f"The formula in {table.place(row, column)} has no stored value, because no "
             "spreadsheet has calculated this file. Open it in Excel or LibreOffice, recalculate, "
@@ -219,83 +224,47 @@ def _require_readable(table: Table, column: int, is_words: bool) -> None:
         )
 
 
-def _default_columns(
-    table: Table, taken: list[int | None], gaps_drop_rows: bool, notes: list[str]
-) -> list[int]:
-    roles = {at: role for at, role in enumerate(column_roles(table)) if at not in taken}
-
-    def having(*wanted: Role) -> list[int]:
-        return [column for column, role in roles.items() if role in wanted]
-
-    def described(columns: list[int]) -> str:
-        return listed([f"{table.names[column]} ({roles[column]})" for column in columns], most=30)
-
-    if gaps_drop_rows and table.gaps.any():
-        roles |= dict.fromkeys(_too_gappy_together(table, having(Role.MEASURE)), Role.GAPPY)
-    columns = having(Role.MEASURE) or having(Role.SPARSE)
-    numeric = [] if columns else having(Role.CODE, Role.CONSTANT, Role.SPARSE)
-    if not columns and (len(numeric) == 1 or numeric == having(Role.CONSTANT)):
-        columns = numeric
-    if not columns:
-        advice = ""
-        if table.unshown_columns:
-            advice = f" {table.notes[-1]}"
-        elif numeric or having(Role.TEXT):
-            advice = " Name the ones to use in the columns setting."
-        raise InputError(
-            f"There are no numbers to cluster. The columns are {described(list(roles))}.{advice}"
-        )
-    if len(columns) < len(roles):
-        others = sorted(roles.keys() - set(columns))
-        notes.append(f"Carried along, but not used for distance: {described(others)}.")
-    return columns
-
-
-def _too_gappy_together(table: Table, columns: list[int]) -> list[int]:
-    """The gappiest columns, as many as must go for half of the rows to be complete."""
-    if table.gaps[columns].sum() * 2 <= len(table):
-        return []
-    if any(Kind.UNSTORED in table.kinds(column) for column in columns):
-        return []  # those gaps are reported instead
-    best_first = sorted(columns, key=lambda column: table.gaps[column])
-    present = ~np.isnan(table.numbers[:, best_first])
-    complete = np.logical_and.accumulate(present, axis=1).sum(axis=0)
-    return best_first[max(1, int((2 * complete >= complete[0]).sum())) :]
-
-
 def column_given(table: Table, setting: Any, name: str) -> tuple[Table, int]:
-    """A setting's column, and the table that holds it: this one, or one made of its values."""
-    if isinstance(setting, str | int):
-        holder, columns = table, table.find(str(setting), name)
-    else:
-        if is_pandas(setting) and table.index is not None and not setting.index.equals(table.index):
-            if not (setting.index.is_unique and table.index.isin(setting.index).all()):
-                raise InputError(
-                    f"The index of {name} does not match the data's. Pass {name}.to_numpy() "
-                    "to match by position."
-                )
-            setting = setting.reindex(table.index)
-        values = setting if np.iterable(setting) else [setting]
-        # Words cannot show whether they have a header, but their count does.
-        has_header = len(values) == len(table) + 1 if isinstance(values, Sized) else None
-        holder = as_table(values, has_header and isinstance(next(iter(values)), str | list | tuple))
-        columns = list(range(len(holder.names)))
-    if len(columns) != 1 or len(holder) != len(table):
-        raise InputError(
-            f"{name} must be one column, with a value for each of the {len(table):,} rows."
-        )
-    require_stored(holder, columns[0])
-    return holder, columns[0]
+    """Return the table that holds a setting's column, and the column's position in it.
+
+    That is this table if the setting is a name, and else one made of the setting's values.
+    """
+    holder, column = table, column_named(table, setting, name)
+    if column is None:
+        holder, column = _table_of_values(table, setting, name), 0
+    require_stored(holder, column)
+    return holder, column
 
 
-def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
-    """One weight a row, NaN where there is none, and the column that they came from."""
-    if setting is None:
-        return None, None
-    holder, column = column_given(table, setting, "weights")
+def _table_of_values(table: Table, setting: Any, name: str) -> Table:
+    if is_pandas(setting) and table.index is not None and not setting.index.equals(table.index):
+        if not (setting.index.is_unique and table.index.isin(setting.index).all()):
+            raise InputError(
+                f"The index of {name} does not match the data's. Pass {name}.to_numpy() "
+                "to match by position."
+            )
+        setting = setting.reindex(table.index)
+    values = setting if np.iterable(setting) else [setting]
+    # Words cannot show whether they have a header, but their count does.
+    has_header = len(values) == len(table) + 1 if isinstance(values, Sized) else None
+    holder = as_table(values, has_header and isinstance(next(iter(values)), str | list | tuple))
+    if len(holder.names) != 1 or len(holder) != len(table):
+        raise InputError(not_one_column(table, name))
+    return holder
+
+
+def _weights(table: Table, setting: Any, column: int | None) -> Floats | None:
+    """Return each row's weight, or NaN, from a column or else from the setting's own values."""
+    holder = table
+    if column is None:
+        if setting is None:
+            return None
+        holder, column = column_given(table, setting, "weights")
     weights = np.ascontiguousarray(column_values(holder, [column])[:, 0])
     low, high = _WEIGHT_RANGE
-    for row in np.flatnonzero((weights != 0) & ((weights < low) | (weights > high)))[:1].tolist():
+    is_out_of_range = (weights != 0) & ((weights < low) | (weights > high))
+    if is_out_of_range.any():
+        row = int(np.argmax(is_out_of_range))
         where = table.place(row, column) if holder is table else f"row {table.row_number(row)}"
         rule = "negative" if weights[row] < 0 else f"below {low:g} or above {high:g}"
         raise InputError(f"weights cannot be {rule}, but {where} has {weights[row]:g}.")
@@ -304,7 +273,7 @@ def _weights(table: Table, setting: Any) -> tuple[Floats | None, int | None]:
         raise InputError(
             f"The largest of the weights can be at most {_WEIGHT_RATIO:g} times the smallest."
         )
-    return weights, column if holder is table else None
+    return weights
 
 
 def _commonest(codes: Floats, weights: Floats | None) -> float:
@@ -323,7 +292,7 @@ def _mean(values: Floats, weights: Floats | None) -> float:
 
 
 def name_cells(table: Table, columns: list[int], cells: Mask) -> str:
-    """As in: B2 and B7 (blank); C4 (the error #N/A)."""
+    """Name the first of some cells, as in: B2 and B7 (blank); C4 (the error #N/A)."""
     by_content: dict[str, list[str]] = {}
     for row, at in np.argwhere(cells)[:_CELLS_NAMED]:
         kind, cell = table.kinds(columns[at])[row], table.cell(row, columns[at])

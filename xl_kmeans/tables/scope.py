@@ -8,6 +8,7 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.addresses import column_letters
+from xl_kmeans.tables.planning.plan import given_plan
 from xl_kmeans.tables.table import SetAside, Table
 from xl_kmeans.tables.totals.search import Totals
 from xl_kmeans.wording import counted, listed
@@ -36,7 +37,7 @@ def without_totals(table: Table, totals: Totals, keep_places: bool) -> Table:
 def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> Table:
     """Return what a job may use and show. A hidden column is gone, unless it is named.
 
-    Columns that the settings name need not be among the named.
+    named holds any names besides those in the settings and their Plan.
     """
     if settings.rows == "visible" and table.hides_unknown_rows:
         raise InputError(
@@ -66,7 +67,7 @@ def _with_totals(table: Table, totals: SetAside) -> Table:
 
 
 def note_on_hidden_rows(table: Table, verb: str = "Included") -> list[str]:
-    """Return a note that counts them, if there are any."""
+    """Return a note that counts the hidden rows, if there are any."""
     if not len(table.formatting.hidden_rows):
         return []
     is_filled = np.any([table.kinds(column) for column in range(len(table.names))], axis=0)
@@ -87,11 +88,13 @@ def _named_in(settings: RowSettings) -> list[str]:
     if not isinstance(settings, Settings):
         return []
     single = [str(e) for e in (settings.weights, settings.classes) if isinstance(e, str | int)]
-    return [*(settings.columns or ()), *single]
+    plan = given_plan(settings)
+    planned = plan.names_needed(settings) if plan else []
+    return [*(settings.columns or ()), *single, *planned]
 
 
 def _without_hidden_columns(table: Table, names: list[str]) -> Table:
-    named = {column for name in names for column in table.find(name, "A setting", must_exist=False)}
+    named = {column for name in names for column in table.find(name, must_exist=False)}
     gone = [column for column in table.hidden_columns if column not in named]
     if not gone:
         return table

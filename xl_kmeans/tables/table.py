@@ -3,8 +3,9 @@
 import datetime as dt
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -134,7 +135,7 @@ class Table:
         return mixed.cells[row] if mixed else self.numbers[row, column]
 
     def holds_percentages(self, column: int) -> bool:
-        """By the format or the spelling of its first numbers."""
+        """Tell if the format or the spelling of a column's first numbers shows percentages."""
         rows = np.flatnonzero(~np.isnan(self.numbers[:, column]))[:20]
         mixed = self.mixed.get(column)
         shown = list(map(str, mixed.cells[rows])) if mixed else [""]
@@ -198,11 +199,11 @@ class Table:
         return "row " + listed([str(self.row_number(row)) for row in rows[:12]], total=len(rows))
 
     def row_number(self, row: int) -> int:
-        """As the user counts: from 1, in the sheet."""
+        """Return a row's number as the user counts: from 1, in the sheet."""
         return int(row if self.sheet_rows is None else self.sheet_rows[row]) + 1
 
     def row_at(self, number: int) -> int:
-        """The reverse of row_number."""
+        """Return the position of the row that has this number."""
         for row in range(len(self)):
             if self.row_number(row) == number:
                 return row
@@ -212,7 +213,7 @@ class Table:
         return int(column if self.sheet_columns is None else self.sheet_columns[column])
 
     def place(self, row: int, column: int) -> str:
-        """A cell, named so that the user can find it."""
+        """Name a cell so that the user can find it."""
         if self.has_addresses:
             down, across = self.row_number(row) - 1, self.sheet_column(column)
             return cell_address(across, down) if self.is_turned else cell_address(down, across)
@@ -227,8 +228,8 @@ class Table:
         short = [(at, name) for at, name in self.short_names.items() if uses[name.casefold()] == 1]
         return {name.casefold(): column for column, name in [*short, *enumerate(self.names)]}
 
-    def find(self, text: str, setting: str, must_exist: bool = True) -> list[int]:
-        """The columns meant by a name, a letter, a span such as B:D, or a list with commas.
+    def find(self, text: str, *, must_exist: bool = True) -> list[int]:
+        """Return the columns meant by a name, a letter, a span such as B:D, or a list of those.
 
         A span does not name the hidden columns inside it.
         """
@@ -237,7 +238,7 @@ class Table:
             return [single]
         if "," in text:
             parts = filter(str.strip, text.split(","))
-            return [column for part in parts for column in self.find(part, setting, must_exist)]
+            return [column for part in parts for column in self.find(part, must_exist=must_exist)]
         first, _, last = map(self._find_one, text.partition(":"))
         if first is not None and last is not None:
             passed_over = set(self.hidden_columns) - {first, last}
@@ -245,10 +246,7 @@ class Table:
             return [column for column in span if column not in passed_over]
         if not must_exist:
             return []
-        raise InputError(
-            f"{setting} names {quoted(text)}, but the table has no such column. "
-            f"It has {listed([quoted(name) for name in self.names], most=20)}."
-        )
+        raise InputError(no_such_column([text], self.names))
 
     def _find_one(self, text: str) -> int | None:
         column, letters = self.named(text), text.strip()
@@ -258,8 +256,32 @@ class Table:
         return column
 
 
+def no_such_column(
+    absent: Sequence[str], names: Sequence[str], passed_over: Container[int | None] = ()
+) -> str:
+    """Return the message for unknown columns. It offers the closest names, or else lists all.
+
+    passed_over holds the positions of names that are matched already, and so are not offered.
+    """
+    by_key = {name.casefold(): name for at, name in enumerate(names) if at not in passed_over}
+    closest = []
+    for name in absent:
+        key = tidy_name(name).casefold()
+        longer = [each for each in by_key if key and each.startswith(key)]
+        close = get_close_matches(key, by_key, n=1) or longer
+        if close:
+            closest.append(quoted(by_key[close[0]]))
+    if len(absent) == 1:
+        fault = f"There is no column {quoted(absent[0])}."
+    else:
+        fault = f"There are no columns {listed(list(map(quoted, absent)))}."
+    if len(set(closest)) == len(absent):
+        return f"{fault} Did you mean {listed(closest)}?"
+    return f"{fault} The table has {listed(list(map(quoted, names)), most=20) or 'none'}."
+
+
 def most_characters(text: str) -> int:
-    """In a table's header or a formula's result, Excel takes 255, and counts an emoji as two."""
+    """Return how long a header or a formula's text may be. Excel counts an emoji as two of 255."""
     return 255 if text.isascii() or max(text) <= "\uffff" else 127
 
 
@@ -273,19 +295,24 @@ def tidy_name(header: Any) -> str:
     return name[: most_characters(name) - 15]
 
 
+def tidy_cell(cell: Any) -> str:
+    """Return a cell as tidy text, or "" for a blank."""
+    return "" if isinstance(cell, float) and math.isnan(cell) else tidy_name(cell)
+
+
 def holds_names(row: Iterable[Any], names: Iterable[str]) -> bool:
-    """Is a row a header with these names in it? That tells even a header of years from data."""
+    """Tell if a row holds all these names, which shows even a row of years to be a header."""
     return {tidy_name(cell).casefold() for cell in row} >= set(map(str.casefold, names))
 
 
 @lru_cache(16)
 def lettered_names(count: int) -> tuple[str, ...]:
-    """For a table with no header."""
+    """Return the names for a table with no header: Column A, Column B and so on."""
     return tuple(distinct_names([None] * count, range(count)))
 
 
 def distinct_names(headers: Iterable[Any], sheet_columns: Iterable[int]) -> list[str]:
-    """Names for columns: a blank header takes its letter, and a repeated one a number."""
+    """Return names that all differ. A blank header takes its letter, and a repeat a number."""
     names: dict[str, str] = {}
     for header, column in zip(headers, sheet_columns, strict=False):
         name = base = tidy_name(header) or f"Column {column_letters(column)}"

@@ -28,7 +28,7 @@ _SURE_DAYS = [
 
 
 def _in_figures(mark: str) -> str:
-    """A pattern for those days, with the year first or last and a mark between the parts."""
+    """Return a pattern for _SURE_DAYS, with the year first or last and this mark between parts."""
     month_first = "|".join(month + mark + day for month, day in _SURE_DAYS)
     day_first = "|".join(day + mark + month for month, day in _SURE_DAYS)
     year_last = f"(?:{month_first}|{day_first}){mark}(?:{_YEAR.pattern})"
@@ -49,7 +49,7 @@ _ORDERS = [(*_UNAMBIGUOUS, f"{first} %Y", f"{first} %y") for first in ("%d %m", 
 
 
 def is_date(text: str) -> bool:
-    """Is it a time, or a day of the calendar in some order? 750-67-8428 is neither."""
+    """Tell if a text is a time, or a day of the calendar in some order. 750-67-8428 is neither."""
     match = _DATE.fullmatch(text)
     if match is None or not match["day"]:
         return match is not None
@@ -72,7 +72,10 @@ def _is_day(year: str, month: str, day: str) -> bool:
 
 
 def day_numbers(texts: set[str]) -> dict[str, float] | None:
-    """With NaN for an impossible date. None if nothing shows whether the day or month is first."""
+    """Return each text's serial number, or NaN for an impossible date.
+
+    Return None if nothing shows whether the day or the month comes first.
+    """
     day_first, month_first = ({text: _days(text, order) for text in texts} for order in _ORDERS)
     read = [
         sum(not math.isnan(days) for days in each.values()) for each in (day_first, month_first)
@@ -91,7 +94,9 @@ def _days(text: str, formats: tuple[str, ...]) -> float:
     if match is None:
         return math.nan
     if clock := _CLOCK.search(text):
-        hours = int(clock[1]) % 12 + 12 * (clock[4].upper() == "PM") if clock[4] else int(clock[1])
+        hours = int(clock[1])
+        if clock[4]:
+            hours = hours % 12 + (12 if clock[4].upper() == "PM" else 0)
         time = (hours * 3600 + int(clock[2]) * 60 + float(clock[3] or 0)) / 86_400
     if not match["day"]:
         return time

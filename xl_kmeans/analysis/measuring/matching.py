@@ -12,20 +12,21 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.settings import checked_k
 from xl_kmeans.tables.build import as_table, is_pandas
 from xl_kmeans.tables.measures import column_values
-from xl_kmeans.tables.table import Table, holds_names
-from xl_kmeans.wording import counted, listed, quoted
+from xl_kmeans.tables.table import Table, holds_names, no_such_column
+from xl_kmeans.wording import counted, listed
 
 
 def matching_columns(ruler: Ruler, other: Table, what: str) -> list[int]:
-    """Where another table has the clustered columns, by name or else by position."""
+    """Return where another table has the clustered columns, by name or else by position."""
     if other.names == ruler.names:
         return list(range(len(ruler.names)))
     width, by_name = len(ruler.names), list(map(other.named, ruler.names))
-    absent = [quoted(name) for name, at in zip(ruler.names, by_name, strict=True) if at is None]
+    absent = [name for name, at in zip(ruler.names, by_name, strict=True) if at is None]
     if not absent:
         return [at for at in by_name if at is not None]
     if other.has_header and ruler.has_header:
-        raise InputError(f"{what} has no column called {listed(absent)}.")
+        fault = no_such_column(absent, other.names, passed_over=by_name)
+        raise InputError(f"{what} does not match the clustered columns. {fault}")
     if len(other.names) == width:
         return list(range(width))
     if len(other.names) == len(ruler.table_names):
@@ -37,7 +38,7 @@ def matching_columns(ruler: Ruler, other: Table, what: str) -> list[int]:
 
 
 def as_rows(ruler: Ruler, data: Any) -> Table:
-    """As as_table, but one row may come alone, and only the fit's own names make a header."""
+    """Read new rows. One row may come alone, and only the fit's own names make a header."""
     is_named_row = (
         is_pandas(data)
         and data.ndim == 1
@@ -75,12 +76,11 @@ def given_centres(space: Space, start: Any, k: int | None, what: str = "start") 
         raise InputError(f"k is {k}, but start has {counted(len(values), 'centre')}.")
     checked_k(len(values))
     centres, usable = space.ruler.locate(values)
-    for centre in np.flatnonzero(~usable):
-        has_gap = np.isnan(values[centre]).any()
-        fault = (
-            f"lacks a {'value' if space.measures.categories else 'number'}"
-            if has_gap
-            else "has no direction, or is too far from the data"
-        )
+    if not usable.all():
+        centre = int(np.argmin(usable))
+        if np.isnan(values[centre]).any():
+            fault = "lacks a value" if space.measures.categories else "lacks a number"
+        else:
+            fault = "has no direction, or is too far from the data"
         raise InputError(f"Centre {centre + 1} of {what} {fault}.")
     return centres

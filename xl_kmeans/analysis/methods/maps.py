@@ -142,7 +142,7 @@ class MapClustering(Clustering):
         rows = rows[
             np.arange(len(rows)) - np.searchsorted(self.labels[rows], self.labels[rows]) < _LINES
         ]
-        names = np.array(names_of_rows(self.table, rows.tolist()), object)
+        names = np.array(names_of_rows(self.table, rows.tolist(), self.space.measures.plan), object)
         mixes = [mix for mix in self.profile.mixes if mix.at is None]
         if mixes and all(name.isdigit() or not name for name in names):
             mix = max(mixes, key=lambda each: float(np.abs(each.leans).mean().round(9)))

@@ -135,13 +135,15 @@ class Moves:
         import pandas as pd
 
         table, rows = self._fit.table, self.rows.tolist()
-        columns = {"Who": names_of_rows(table, rows), "From": self.before[rows]}
+        names = names_of_rows(table, rows, self._fit.space.measures.plan)
+        columns = {"Who": names, "From": self.before[rows]}
         index = pd.Index(list(map(table.row_number, rows)), name="Row")
         return pd.DataFrame({**columns, "To": self._fit.labels[rows]}, index)
 
     def _as_before(self) -> _Before:
         """By the identifier of both tables that matches most rows; or else as the model says."""
-        ours = [each for each in identities(self._fit.table) if not each.numbers_the_rows]
+        labels = identities(self._fit.table, self._fit.space.measures.plan)
+        ours = [each for each in labels if not each.numbers_the_rows]
         roster = self.model.roster() if ours and self.model.roster else None
         if roster is None:
             return _Before(self.placed)

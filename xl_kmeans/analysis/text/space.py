@@ -21,8 +21,11 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.method_settings import TextSettings
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.cells import Mask
-from xl_kmeans.tables.free_text import column_texts, free_text_columns, free_text_table
-from xl_kmeans.tables.measures import column_given, require_stored, select_measures
+from xl_kmeans.tables.free_text import column_texts, free_text_table
+from xl_kmeans.tables.measures import require_stored, select_measures
+from xl_kmeans.tables.planning.plan import Plan
+from xl_kmeans.tables.planning.planner import make_plan
+from xl_kmeans.tables.planning.texts import free_text_columns
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table, distinct_names
 from xl_kmeans.wording import counted, listed, quoted
@@ -53,6 +56,7 @@ class Answers(NamedTuple):
 class Documents:
     table: Table
     """As the user gave it."""
+    plan: Plan
     columns: list[int]
     questions: list[NonAnswers]
     """For each of the columns."""
@@ -61,17 +65,8 @@ class Documents:
 
     @classmethod
     def of(cls, table: Table, settings: TextSettings) -> "Documents":
-        if settings.columns is None:
-            named = {"classes": settings.classes, "weights": settings.weights}
-            taken = {
-                column_given(table, each, name)[1]
-                for name, each in named.items()
-                if isinstance(each, str | int)
-            }
-            columns = free_text_columns(table, taken)
-        else:
-            found = (column for name in settings.columns for column in table.find(name, "columns"))
-            columns = list(dict.fromkeys(found))
+        plan = make_plan(table, settings)
+        columns = list(plan.clustered)
         cells = _cells(table, columns)
         questions = list(map(NonAnswers, cells))
         answers = Answers.of(cells, questions)
@@ -80,7 +75,7 @@ class Documents:
                 "There is nothing to cluster: the only answers are those that say nothing, such "
                 f"as {_commonest(answers.set_aside)}."
             )
-        return cls(table, columns, questions, answers, Corpus(answers.texts, settings))
+        return cls(table, plan, columns, questions, answers, Corpus(answers.texts, settings))
 
     @property
     def names(self) -> list[str]:
@@ -124,8 +119,8 @@ def text_space(
     if len(table.names) > 1 and settings.columns is None:
         extended.notes.insert(0, f"Read the text in {listed(documents.names)}.")
     extended.notes.extend(corpus.vocabulary.notes)
-    plain = Settings(tuple(extended.names[len(table.names) :]), "none", weights=settings.weights)
-    space = build_space(extended, select_measures(extended, plain), plain)
+    plain = Settings(scale="none", weights=settings.weights)
+    space = build_space(extended, select_measures(extended, plain, documents.plan), plain)
     return replace(space, text=Text(documents, embedding))
 
 

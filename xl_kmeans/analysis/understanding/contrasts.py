@@ -8,11 +8,9 @@ from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.engine.columns import moments
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.validity import cross_table
-from xl_kmeans.tables.categories import categories_of, category_codes, words_of
-from xl_kmeans.tables.roles import Role, column_roles
-from xl_kmeans.tables.table import Table, tidy_name
-
-_MOST_VALUES, _MOST_CARRIED = 20, 10
+from xl_kmeans.tables.categories import category_codes, distinct_words
+from xl_kmeans.tables.planning.carried import MOST_DESCRIBING_VALUES
+from xl_kmeans.tables.planning.plan import Use
 
 
 class Mix(NamedTuple):
@@ -26,13 +24,16 @@ class Mix(NamedTuple):
 
     @property
     def leans(self) -> Floats:
-        """As standard_scores, for each value taken as a column of ones and zeros."""
+        """The standard score of each value, taken as a column of ones and zeros."""
         spread = np.sqrt(np.maximum(0, self.overall * (1 - self.overall)))
         return np.nan_to_num((self.shares - self.overall) / np.where(spread > 1e-9, spread, 1))
 
 
 def standard_scores(fit: Assignment) -> Floats:
-    """(k, columns): from the centre of all rows, in standard deviations. 0 for a category."""
+    """Return how far each centre is from that of all rows, in standard deviations.
+
+    The shape is (k, columns), with 0 for a category.
+    """
     space, points = fit.space, fit.space.points
     values = points.values if space.lengths is None else points.values * space.lengths[:, None]
     unit, mass = np.ones(values.shape[1]), points.weights.sum()
@@ -49,38 +50,24 @@ def standard_scores(fit: Assignment) -> Floats:
 
 
 def mixes(fit: Assignment) -> list[Mix]:
-    """Of the categories that were clustered on, and of those that were carried along."""
+    """Return each cluster's mix of the clustered categories, and of the columns that describe."""
     table, measures = fit.table, fit.space.measures
-    wanted = {measures.columns[at]: at for at in measures.categories}
-    carried = [
-        column
-        for column, role in enumerate(column_roles(table))
-        if role in (Role.TEXT, Role.CODE, Role.YES_NO)
-        and column not in measures.columns
-        and _has_few_values(table, column)
-    ]
+    clustered = {measures.columns[at]: at for at in measures.categories}
     found = []
-    for column in sorted([*wanted, *carried[:_MOST_CARRIED]]):
-        words = categories_of(table, column)
+    for column in sorted([*clustered, *measures.plan.columns_for(Use.DESCRIBE)]):
+        words = distinct_words(table, column)
+        if column not in clustered and len(words) > MOST_DESCRIBING_VALUES:
+            continue
         codes = category_codes(table, column, words)
         rows = np.flatnonzero((fit.labels > 0) & ~np.isnan(codes))
         if not len(rows):
             continue
         counts = np.zeros((fit.k, len(words)))
-        pairs = (each[rows].astype(np.uint32) for each in (fit.labels - 1, codes))
-        crossed = cross_table(next(pairs), next(pairs), fit.row_weights[rows])
+        clusters, values = (each[rows].astype(np.uint32) for each in (fit.labels - 1, codes))
+        crossed = cross_table(clusters, values, fit.row_weights[rows])
         counts[: len(crossed), : crossed.shape[1]] = crossed
         with np.errstate(invalid="ignore"):
             shares = counts / counts.sum(axis=1, keepdims=True)
         overall = counts.sum(axis=0) / counts.sum()
-        found.append(Mix(table.names[column], words, shares, overall, wanted.get(column)))
+        found.append(Mix(table.names[column], words, shares, overall, clustered.get(column)))
     return found
-
-
-def _has_few_values(table: Table, column: int) -> bool:
-    """The first rows rule out most columns of names at a glance."""
-    first = {tidy_name(table.cell(row, column)).casefold() for row in range(min(len(table), 200))}
-    if len(first) > _MOST_VALUES + 5:
-        return False
-    values = set(map(str.casefold, set(words_of(table, column)))) - {""}
-    return 2 <= len(values) <= min(_MOST_VALUES, len(table) / 2)

@@ -63,7 +63,8 @@ class Profile:
         """Those rows as a reader would find them: "Row 17 (Customer 12)"."""
         table, rows = self._fit.table, [row for row in self.typical_rows if row is not None]
         found: dict[int | None, str] = {None: ""}
-        for row, name in zip(rows, names_of_rows(table, rows), strict=True):
+        names = names_of_rows(table, rows, self._fit.space.measures.plan)
+        for row, name in zip(rows, names, strict=True):
             place = table.place(row, 0) if table.is_turned else f"Row {table.row_number(row)}"
             found[row] = place + f" ({'ID ' * name.isdigit()}{name})" * bool(name)
         return [found[row] for row in self.typical_rows]

@@ -84,7 +84,7 @@ def _write_doubts(page: Page, top: int, grading: Grading) -> int:
     )
     if not rows:
         return top + 2
-    title, names, _ = layout.who(grading.space.table, rows[:MOST_LISTED])
+    title, names, _ = layout.who(grading.space, rows[:MOST_LISTED])
     headers = [(title, LEFT_HEADER), ("Grade", theme.CENTRED_HEADER), ("Mark", HEADER)]
     headers += [("Source row", HEADER), ("Near a boundary", HEADER), ("Could be", HEADER)]
     first, exact = theme.header_row(page, top + 2, _LEFT, headers), _mark_format(grading)

@@ -38,7 +38,7 @@ def write_memberships(page: Page, fit: FuzzyClustering, _notes: list[str]) -> No
             ("Next cluster", fit.next_nearest[shown], CLUSTER_NUMBER),
             ("Second membership", second[shown], centred(PERCENT)),
         ]
-        row = layout.listed_rows(page, row, fit.table, shown, columns, fit.k)
+        row = layout.listed_rows(page, row, fit.space, shown, columns, fit.k)
     page.hide_from(max(row, top + _CHART_ROWS) + 1)
     counts = np.histogram(first[fit.labels > 0].clip(0, 1), 10, (0, 1))[0][::-1].astype(float)
     labels = [f"{low}% to {low + 10}%" for low in range(90, -1, -10)]

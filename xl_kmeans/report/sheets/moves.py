@@ -35,7 +35,7 @@ def write_moves(page: Page, fit: Clustering, _notes: list[str]) -> None:
             ("To", fit.labels[rows], CLUSTER_NUMBER),
         ]
         row = layout.heading(page, row, "The rows that moved")
-        row = layout.listed_rows(page, row, fit.table, rows, columns, fit.k)
+        row = layout.listed_rows(page, row, fit.space, rows, columns, fit.k)
         if len(rows) < len(moves.rows):
             text = f"These are the first {len(rows)}. The Rows sheet has Cluster before for all."
             row = layout.aside(page, row, right, text)

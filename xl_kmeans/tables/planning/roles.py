@@ -29,15 +29,19 @@ class Role(StrEnum):
 
 
 _FEWEST_COUNTED_ROWS, _IN_SEQUENCE = 20, 0.9
-_RESULTS: tuple[str, ...] = (
+_RESULTS = (
     "Distance",
     "Silhouette",
     "Next nearest",
     "Outlier",
     "Cluster name",
     "Cluster before",
+    "In cluster",
+    "Between",
+    "Rank",
+    "Map row",
+    "Map column",
 )
-_RESULTS += "In cluster", "Between", "Rank", "Map row", "Map column"
 
 # Under this header, a few small numbers are classes. Larger ones are goals.
 _CLASS_HEADER, _MOST_CLASSES = "target", 20
@@ -49,8 +53,12 @@ _DATE_HEADER = re.compile(
 _DAY_NUMBERS = 7_306, 60_000
 
 
-def column_roles(table: Table) -> list[Role]:
-    # A glance at the top rows clears most measures, without a pass down each column.
+def column_roles(table: Table, fullest: int = 0) -> list[Role]:
+    """Return the role of each column.
+
+    A column is mostly empty beside the one with the most numbers, or beside fullest cells.
+    """
+    # The top rows settle most measures, without a pass down each column.
     top = table.numbers[:32]
     extremes = top.min(axis=0, initial=np.inf), top.max(axis=0, initial=-np.inf)
     surely_measure = (
@@ -59,7 +67,7 @@ def column_roles(table: Table) -> list[Role]:
     surely_measure[list(table.mixed)] = False
     roles = [Role.MEASURE] * len(table.names)
     for column in np.flatnonzero(~surely_measure).tolist():
-        roles[column] = _role(table, column)
+        roles[column] = _role(table, column, fullest)
     headers = table.names if table.has_header else []
     for column, name in enumerate(headers):
         if roles[column] in (Role.MEASURE, Role.COUNTER) and _DATE_HEADER.fullmatch(_words(name)):
@@ -74,17 +82,18 @@ def column_roles(table: Table) -> list[Role]:
 
 
 def result_columns(names: list[str]) -> Iterator[int]:
-    """Our own columns, which follow Cluster or Map unit. A number may follow their names."""
+    """Yield the columns of an earlier result: Map unit, and those after it or after Cluster."""
     follows = False
     for column, name in enumerate(names):
-        if name.rstrip(" 0123456789") in ("Map unit", *_RESULTS * follows):
+        stem = name.rstrip(" 0123456789")  # a name that was taken has had a number added
+        if stem == "Map unit" or (follows and stem in _RESULTS):
             follows = True
             yield column
         else:
-            follows = name.rstrip(" 0123456789") == "Cluster"
+            follows = stem == "Cluster"
 
 
-def _role(table: Table, column: int) -> Role:
+def _role(table: Table, column: int, fullest: int) -> Role:
     values = table.numbers[:, column]
     mixed = table.mixed.get(column)
     if mixed:
@@ -101,7 +110,7 @@ def _role(table: Table, column: int) -> Role:
         values = values[~np.isnan(values)]
     if len(values) == 0:
         return Role.EMPTY
-    if 2 * (len(table) - table.gaps[column]) < len(table) - table.gaps.min():
+    if 2 * len(values) < max(fullest, len(table) - table.gaps.min()):
         return Role.SPARSE
     low, high = values.min(), values.max()
     if differ_by_rounding(low, high):
@@ -124,11 +133,11 @@ def _role(table: Table, column: int) -> Role:
     )
     if len(values) < _FEWEST_COUNTED_ROWS and not is_index:
         return Role.MEASURE
-    return Role.COUNTER if _count_rows(values) else Role.MEASURE
+    return Role.COUNTER if _are_consecutive(values) else Role.MEASURE
 
 
-def _count_rows(values: Floats) -> bool:
-    """Are they all different and in sequence, in any order, but for a few rows that are gone?"""
+def _are_consecutive(values: Floats) -> bool:
+    """Tell if whole numbers are all different and, once sorted, nearly all consecutive."""
     if len(np.unique(values[:200])) < len(values[:200]):
         return False
     steps = np.diff(np.sort(values))
