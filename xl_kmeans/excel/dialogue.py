@@ -17,8 +17,8 @@ from xl_kmeans.excel.selection import selected_areas, selected_table, selected_t
 from xl_kmeans.files.read import Found
 from xl_kmeans.settings import Settings
 from xl_kmeans.settings.options import Pairs, parse_options
-from xl_kmeans.tables.free_text import free_text_columns
 from xl_kmeans.tables.measures import select_measures
+from xl_kmeans.tables.planning.texts import free_text_columns
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.wording import counted, listed, shortened
 
