@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings import Settings, one_of
+from xl_kmeans.settings import Settings
+from xl_kmeans.settings.checks import one_of
 from xl_kmeans.tables.table import no_such_column, tidy_name
 
 if TYPE_CHECKING:
