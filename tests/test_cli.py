@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -187,7 +188,11 @@ def test_every_stage_reports_progress(folder):
         "Reading",
         "Clustering",
         "Searching",
-        "Measuring",
         "Laying",
+        "Measuring",
         "Writing",
     ]
+
+
+def test_version(tmp_path):
+    assert run(tmp_path, "--version").stdout == f"xl-kmeans {version('xl-kmeans')}\n"

@@ -11,8 +11,9 @@ import xl_kmeans as xk
 from tests.support.packages import parts, rewrite
 from tests.support.samples import HEADER, customer_book, customers
 from tests.support.shared import needs_shared, public_workbooks
-from xl_kmeans.excel.dialogue import _request
-from xl_kmeans.settings import Settings
+from xl_kmeans.catalogue import BUTTONS
+from xl_kmeans.excel.dialogue import _settings_in
+from xl_kmeans.settings.options import split_reading
 from xl_kmeans.tables.spelling import read_text
 
 
@@ -54,8 +55,8 @@ def test_ranges(book, text):
 )
 def test_options(text):
     with suppress(xk.InputError):
-        request = _request(text, Settings)
-        assert xk.kmeans([HEADER, *customers()], request.k or 2, **vars(request.settings)).k > 0
+        _, given = split_reading(_settings_in(text, None, *BUTTONS["cluster"]))
+        assert xk.kmeans([HEADER, *customers()], given.pop("k") or 2, **given).k > 0
 
 
 @settings(max_examples=500)

@@ -41,7 +41,7 @@ def test_decimal_is_advised_only_where_it_is_taken():
     with pytest.raises(xk.InputError, match="decimal="):
         xk.kmeans(rows, 2)
     assert xk.kmeans(rows, 2, decimal=",").centres[1, 0] == 9.1
-    assert "decimal=" in udfs.KMEANS_NOTES(rows, model)[0][0]
+    assert "decimal=" in udfs.KMEANS_SCORE(rows, model, "show=notes")[0][0]
     assert [row[0] for row in udfs.KMEANS_SCORE(rows, model, "decimal=,")[1:]] == [1, 1, 2]
     for refused in (lambda: fit.predict(rows), lambda: xk.score(rows, fit.model)):
         with pytest.raises(xk.InputError, match=r"Store the column as numbers\.$"):

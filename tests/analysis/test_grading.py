@@ -107,8 +107,8 @@ def test_formulas_line_up_and_leave_absentees_blank():
     assert udfs.KMEANS_GRADE(CLASS) == [["Grade"], *([grade] for grade in expected)]
     assert udfs.KMEANS_GRADE([[90, None, 10]], [["Pass"], ["Fail"]]) == [["Pass", "", "Fail"]]
     assert udfs.KMEANS_CUTOFFS(CLASS, "ABCD", "outliers=A+")[1] == ["A+", 61.5, 61.5, 1, 61.5]
-    assert "only 2 different marks" in udfs.KMEANS_NOTES([[1], [2]], "ABC")[0][0]
-    assert "absent" in udfs.KMEANS_NOTES(CLASS, "ABC")[1][0]
+    assert "only 2 different marks" in udfs.KMEANS_GRADE([[1], [2]], "ABC", "show=notes")[0][0]
+    assert "absent" in str(udfs.KMEANS_GRADE(CLASS, "ABC", "show=notes"))
 
 
 def test_the_sheets(tmp_path):

@@ -182,8 +182,8 @@ def test_the_formulas():
     assert (header[:2], placed[:2], left_out) == (["Cluster", "Name"], [2, fit.names[1]], [""] * 5)
     assert udfs.KMEANS_PREDICT(new, model) == [["Cluster"], [2], [""]]
     assert udfs.KMEANS_CENTROIDS(TABLE, "", "", model)[1] == pytest.approx(fit.centres[0])
-    assert "Left out 1 row" in udfs.KMEANS_NOTES(new, model)[1][0]
-    assert "stops before" in udfs.KMEANS_NOTES(new, model[:-1])[0][0]
+    assert "Left out 1 row" in str(udfs.KMEANS_SCORE(new, model, "show=notes"))
+    assert "stops before" in udfs.KMEANS_SCORE(new, model[:-1], "show=notes")[0][0]
     assert "data is a model" in udfs.KMEANS_NOTES(model, 3)[0][0]
 
 

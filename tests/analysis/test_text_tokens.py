@@ -45,7 +45,7 @@ def test_new_texts_are_read_by_the_same_pairs(monkeypatch):
     texts = chinese(150)
     fit = xk.cluster_text(texts, 3)
     assert fit.compare(np.arange(150) % 3).adjusted_rand == 1
-    vocabulary = fit.space.text.documents.corpus.vocabulary
+    vocabulary = fit.space.documents.corpus.vocabulary
     assert (vocabulary.count(texts[::-1])[0][::-1] != vocabulary.counts).nnz == 0
 
 

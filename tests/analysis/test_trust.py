@@ -142,7 +142,7 @@ def test_the_compare_formula(clusters, classes):
 def test_ranges_that_do_not_line_up_are_refused():
     arguments = down(1.0, 1.0, 2.0), down("a", "a", "b", "b", "b")
     assert udfs.KMEANS_COMPARE(*arguments) == [["#VALUE!"]]
-    assert "3 rows, but classes has 5" in udfs.KMEANS_NOTES(*arguments)[0][0]
+    assert "3 rows, but classes has 5" in udfs.KMEANS_COMPARE(*arguments, "show=notes")[0][0]
 
 
 def test_the_other_formulas():

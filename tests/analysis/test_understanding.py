@@ -143,7 +143,7 @@ def test_the_summary_has_every_part(tmp_path):
 
 def test_under_the_cosine_all_rows_are_their_plain_mean():
     values = blobs(90, 3, 3) + 50
-    assert xk.kmeans(values, 3, metric="cosine").overall_centre == pytest.approx(
+    assert xk.kmeans(values, 3, metric="cosine").space.overall_centre == pytest.approx(
         values.mean(axis=0)
     )
 

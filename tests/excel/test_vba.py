@@ -159,11 +159,11 @@ def test_a_button_asks_until_the_answer_works_and_remembers_it(excel, server):
     ("macro", "action"),
     [
         ("Grade", "grade"),
-        ("Check", "trust"),
+        ("Trust", "trust"),
         ("Score", "score"),
         ("Refit", "refit"),
         ("Fuzzy", "fuzzy"),
-        ("Map", "som"),
+        ("Som", "som"),
         ("Text", "text"),
         ("Similar", "similar"),
         ("Tune", "tune"),

@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from tests.support import wine
+from tests.support.formulas import ARGUMENTS
 from tests.support.marks import MARKS
-from tests.support.samples import HEADER, customer_labels, customers, tickets
+from tests.support.samples import HEADER, customer_labels, customers
 from xl_kmeans.excel import udfs
-from xl_kmeans.functions import FUNCTIONS
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -72,27 +72,8 @@ def test_install_compiles_everything_and_doctor_gets_an_answer(windows, installe
 
 
 def test_every_function_answers_as_it_does_here(windows, installed, tmp_path):
-    texts = [["Ticket"], *([each] for each in tickets())]
-    fit = [TABLE, 3.0, "", "", "seed=2"]
-    arguments = {name: [*fit, "A1:D31;;;;;"] for name in FUNCTIONS}
-    arguments |= {
-        "KMEANS_NOTES": [*fit, "", "A1:D31;;;;;;"],
-        "KMEANS_PREDICT": [TABLE[:4], *fit, "F1:I4;A1:D31;;;;;"],
-        "KMEANS_NEAREST": [[[3.0, 4.0], [0.0, 0.0]], [[1.0, 1.0], [5.0, 6.0]], "", ";;;"],
-        "KMEANS_GRADE": [TABLE, "ABC", "columns=Age", "A1:D31;;;"],
-        "KMEANS_CUTOFFS": [TABLE, 3.0, "columns=Age", "A1:D31;;;"],
-        "KMEANS_SCORE": [TABLE[:4], udfs.KMEANS_MODEL(TABLE, 3), "F1:I4;;"],
-        "KMEANS_COMPARE": [[[1.0], [1.0], [2.0]], [["a"], ["b"], ["b"]], ";;"],
-        "KMEANS_FUZZY": [TABLE, 3.0, 1.5, "", "A1:D31;;;;"],
-        "KMEANS_SOM": [TABLE, 2.0, 3.0, "training=online", "A1:D31;;;;"],
-        "KMEANS_TUNE": [TABLE, "k=2:4", "A1:D31;;"],
-        "KMEANS_TEXT": [texts, 3.0, "", "", ";;;;"],
-        "KMEANS_SIMILAR": [texts, "lost parcel", 2.0, 3.0, "", "", ";;;;;;"],
-        "KMEANS_TEXT_PREDICT": [texts[1:4], texts, 3.0, "", "", ";;;;;"],
-        "KMEANS_SAMPLE": [20.0, "", 0.5, "", ";;;;"],
-    }
-    answers = call(windows, tmp_path, [["udfs", *pair] for pair in arguments.items()])
-    for (name, given), answer in zip(arguments.items(), answers, strict=True):
+    answers = call(windows, tmp_path, [["udfs", *pair] for pair in ARGUMENTS.items()])
+    for (name, given), answer in zip(ARGUMENTS.items(), answers, strict=True):
         expected = getattr(udfs, name)(*given)
         assert len(answer) == len(expected) > 1, name
         assert all(one == pytest.approx(other) for one, other in zip(answer, expected, strict=True))
@@ -110,7 +91,7 @@ def test_cells_of_every_kind_and_faults(windows, installed, tmp_path):
         tmp_path,
         [
             ["udfs", "KMEANS_ASSIGN", [table, 3.0, "", "", "", "A1:C31"]],
-            ["udfs", "KMEANS_NOTES", [table, 3.0, "", "", "", "", "A1:C31"]],
+            ["udfs", "KMEANS_NOTES", [table, 3.0, "", "", "", "A1:C31"]],
             ["udfs", "KMEANS_ASSIGN", [[MARKS], 5.0, "", "", "", "A1:AG1"]],
             ["udfs", "KMEANS_ASSIGN", [table, {"error": 2007}]],
             ["udfs", "KMEANS_NOTES", [table, {"error": 2007}]],

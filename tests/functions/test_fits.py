@@ -13,9 +13,9 @@ from xl_kmeans.functions import fits
 @pytest.fixture
 def solved(monkeypatch):
     """Grows by one for each fit."""
-    calls, solve = [], fits.fit_table
+    calls, solve = [], fits._run
     fits.forget_fits()
-    monkeypatch.setattr(fits, "fit_table", lambda *given: calls.append(1) or solve(*given))
+    monkeypatch.setattr(fits, "_run", lambda *given: calls.append(1) or solve(*given))
     return calls
 
 
@@ -56,7 +56,7 @@ def test_changing_a_result_does_not_change_the_next():
 @pytest.mark.parametrize("text", [None, "a long remark " * 20])
 def test_the_memory_that_is_kept_stays_under_the_limit(solved, monkeypatch, text):
     limit = 4 * 2**20
-    monkeypatch.setattr(fits, "_fits", LRUCache(limit, fits._weight))
+    monkeypatch.setattr(fits, "_fits", LRUCache(limit, fits._fits.getsizeof))
 
     def fill(seed):
         rows = [[*row, text and f"{text}{row}"] for row in blobs(2_000, 5, 3, seed=seed).tolist()]

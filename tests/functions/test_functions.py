@@ -193,20 +193,20 @@ def test_a_fault_is_an_error_and_the_notes_say_why(arguments, cause):
     ("function", "arguments", "cause"),
     [
         (KMEANS_PREDICT, ([[1, 2, 3]], TABLE, 3), "has 3 columns, but needs 2"),
-        (KMEANS_PREDICT, ([[1, 2]], TABLE, 3, "", "", "x=1"), 'no setting called "x"'),
+        (KMEANS_PREDICT, ([[1, 2]], TABLE, 3, "lg"), "scale must be one of"),
         (KMEANS_NEAREST, ([[1, 2]], [[1, 2, 3], [4, 5, 7]]), "centres has 3"),
         (KMEANS_NEAREST, ([[1, 2]], [[1, 2], [4, None]]), "Centre 2 of centres lacks a number"),
         (KMEANS_NEAREST, ([[1, 2]], [[1, 2]], "taxi"), "metric must be one of"),
         (KMEANS_SAMPLE, (10, 3, -1), "spread must be a number"),
     ],
 )
-def test_the_notes_explain_the_other_functions_too(function, arguments, cause):
+def test_show_notes_gives_the_cause_of_a_fault(function, arguments, cause):
     assert function(*arguments) == FAULT
-    assert cause in said(KMEANS_NOTES(*arguments))
+    assert cause in said(function(*arguments, options="show=notes"))
 
 
 def test_a_fault_of_our_own_shows_no_traceback(monkeypatch):
-    monkeypatch.setattr("xl_kmeans.functions.fits.fit_table", lambda *_: 1 / 0)
+    monkeypatch.setattr("xl_kmeans.functions.fits._run", lambda *_: 1 / 0)
     assert KMEANS_ASSIGN([[1.5], [7.25]], 2) == FAULT
     assert "a fault of its own: ZeroDivisionError" in said(KMEANS_NOTES([[1.5], [7.25]], 2))
 

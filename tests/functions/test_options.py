@@ -3,6 +3,7 @@
 import pytest
 
 import xl_kmeans as xk
+from tests.support.formulas import ARGUMENTS
 from tests.support.marks import MARKS
 from tests.support.samples import HEADER, customers
 from xl_kmeans.catalogue import BUTTONS
@@ -42,7 +43,7 @@ def test_a_name_with_a_hyphen_may_follow_a_buttons_first_answer():
     [
         ("CUTOFFS", (COLUMN, "ABC", "outliers=A+; outliers=Z"), "outliers is given twice"),
         ("CUTOFFS", (COLUMN, "ABC", "grades=PF"), "grades is given twice"),
-        ("CUTOFFS", (COLUMN, "ABC", "outliers=A+, margn=2"), 'no setting "margn"'),
+        ("CUTOFFS", (COLUMN, "ABC", "outliers=A+, margn=2"), 'called "margn". Did you mean margin'),
         ("FUZZY", (TABLE, 3, 2, "show=indices; show=map"), "show is given twice"),
         ("TUNE", (TABLE, "k=2:3; k=4:5"), "k is given twice"),
         ("TUNE", (TABLE, "header=yes; header=no"), "header is given twice"),
@@ -67,13 +68,15 @@ def test_the_sides_of_a_map(sides, shape):
     assert (len(hits), len(hits[0])) == shape
 
 
-@pytest.mark.parametrize(
-    ("arguments", "is_pointed"),
-    [((2, 1.5), True), (("k=2:4",), True), ((2, None, "m=1"), True), ((0,), False)],
-)
-def test_the_notes_point_other_methods_to_their_own(arguments, is_pointed):
-    said = " ".join(line for [line] in udfs.KMEANS_NOTES(TABLE, *arguments))
-    assert ("show=notes" in said) == is_pointed
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_every_function_ends_with_options_that_can_ask_for_its_notes(name):
+    assert FUNCTIONS[name].parameters[-1].name == "options"
+    function, (*own, options, addresses) = getattr(udfs, name), ARGUMENTS[name]
+    result = function(*own, options, addresses)
+    notes = function(*own, f"{options}; show=notes", addresses)
+    assert len(result) > 1 and (notes != result or name == "KMEANS_NOTES")
+    assert all(isinstance(line, str) for [line] in notes) and notes[-1][0].endswith(".")
+    assert "colour" in function(*own, "colour=red; show=notes", addresses)[0][0]
 
 
 def test_a_parameter_may_have_a_name_that_vba_reserves():

@@ -1,19 +1,15 @@
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from xl_kmeans.method_settings import TextSettings
 
 import xl_kmeans as xk
-from xl_kmeans.analysis.fitting import fit_table
-from xl_kmeans.settings import Settings
+from xl_kmeans.excel import macros
 from xl_kmeans.tables.build import as_table
 from xl_kmeans.tables.formatting import Formatting
 from xl_kmeans.tables.planning import planner
-from xl_kmeans.tables.planning.plan import Plan
-from xl_kmeans.tables.planning.planner import plan_for
 
 RANDOM = np.random.default_rng(0)
 CUSTOMERS = pd.DataFrame(
@@ -38,22 +34,12 @@ TICKETS = pd.DataFrame(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Planned(Settings):
-    plan: Plan | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class PlannedText(TextSettings):
-    plan: Plan | None = None
-
-
 def plan_of(data=CUSTOMERS, **settings):
-    return plan_for(as_table(data), Planned(**settings))
+    return xk.plan(data, **settings)
 
 
 def fit_of(data=CUSTOMERS, **settings):
-    return fit_table(as_table(data), 2, Planned(**settings))
+    return xk.kmeans(data, 2, **settings)
 
 
 def uses(plan):
@@ -73,7 +59,7 @@ def test_each_column_has_a_use_and_a_reason():
         ("Currency", "ignore", "text"),
     ]
     assert repr(plan) == "<Plan: 3 number, 3 describe, 1 label, 1 ignore>"
-    assert fit_of().space.measures.plan.lines == plan.lines
+    assert fit_of().plan.lines == plan.lines
 
 
 def test_settings_overrule_the_proposal():
@@ -99,13 +85,13 @@ def test_settings_overrule_the_proposal():
 )
 def test_a_pickled_plan_repeats_its_fit_wherever_the_columns_stand(settings):
     first = fit_of(**settings)
-    pickled = pickle.dumps(first.space.measures.plan)
+    pickled = pickle.dumps(first.plan)
     assert b"Leeds" not in pickled
     again = fit_of(
         CUSTOMERS.iloc[:, ::-1].assign(New=RANDOM.random(40)), plan=pickle.loads(pickled)
     )
     assert again.space.measures.fingerprint == first.space.measures.fingerprint
-    assert again.space.measures.plan.lines[:-1] == first.space.measures.plan.lines[::-1]
+    assert again.plan.lines[:-1] == first.plan.lines[::-1]
     assert again.profile.typical_names == first.profile.typical_names
 
 
@@ -172,12 +158,11 @@ def test_a_plan_that_cannot_be_followed(name, use, message):
 
 def test_a_fit_of_texts_plans_the_users_columns():
     table = as_table(TICKETS)
-    plan = fit_table(table, 2, TextSettings()).space.measures.plan
+    plan = xk.cluster_text(table, 2).plan
     assert uses(plan) == {"Team": "describe", "Comment": "text"}
     assert plan.table.loc["Comment", "Also"] == "label"
-    assert plan_for(table, TextSettings()).lines == plan.lines
     changed = plan.with_use("Team", "text").with_use("Comment", "label")
-    fit = fit_table(table, 2, PlannedText(plan=changed))
+    fit = xk.cluster_text(table, 2, plan=changed)
     assert fit.labels[0] == fit.labels[2] != fit.labels[1]
 
 
@@ -218,3 +203,24 @@ def test_new_data_is_not_offered_a_column_that_is_matched_already():
         fit.predict(data.rename(columns={"Sales 2": "Sales_2"}))
     with pytest.raises(xk.InputError, match=r'"Sales 2"\. The table has "Sales 1"\.'):
         fit.predict(data[["Sales 1"]])
+
+
+def test_codes_that_a_plan_made_a_category_stay_one_in_the_stored_model(tmp_path):
+    fit = fit_of(plan=plan_of().with_use("Region", "category"))
+    model = xk.load_model(fit.to_excel(tmp_path / "a.xlsx"))
+    assert list(xk.score(CUSTOMERS, model).labels) == list(fit.labels)
+    refit = xk.kmeans(CUSTOMERS, start=model)
+    assert uses(refit.plan)["Region"] == "category"
+    assert list(refit.labels) == list(fit.labels)
+    assert uses(plan_of(start=model)) == uses(refit.plan)
+
+
+def test_a_run_with_a_plan_is_not_repeated_without_it(tmp_path, app):
+    output = fit_of(plan=plan_of().with_use("Region", "category")).to_excel(tmp_path / "a.xlsx")
+    with pytest.raises(xk.InputError, match="cannot be run again"):
+        macros.run_again(app.books.open(output).sheets["Animation"])
+
+
+def test_a_plan_must_be_one():
+    with pytest.raises(xk.InputError, match="plan must be a Plan"):
+        fit_of(plan="Age")

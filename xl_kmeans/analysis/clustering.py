@@ -43,6 +43,7 @@ from xl_kmeans.sheet_names import OfRun, Report
 from xl_kmeans.tables.categories import words_of
 from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.measures import column_given
+from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, shortened
@@ -214,6 +215,11 @@ class Clustering(Assignment, Result):
     def moves(self) -> Moves | None:
         """Who changed cluster, if the fit started from a model."""
         return Moves(self.settings.start, self) if isinstance(self.settings.start, Model) else None
+
+    @property
+    def plan(self) -> Plan:
+        """What each column was used for, and why."""
+        return self.space.measures.plan
 
     @property
     def rows(self) -> "pd.DataFrame":

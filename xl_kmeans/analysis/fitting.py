@@ -18,19 +18,29 @@ from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
 from xl_kmeans.settings.choosing import ChoiceSettings
 from xl_kmeans.tables.measures import column_given
+from xl_kmeans.tables.planning.plan import Plan
+from xl_kmeans.tables.planning.planner import make_plan
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 
 
 def fit_table(table: Table, settings: Settings) -> Clustering:
-    settings = settings.completed()
     announce("Clustering")
-    if isinstance(settings.start, Model):  # it names its columns, as a setting does
-        table = in_scope(table, settings, settings.start.columns)
-        settings = with_models_columns(settings, table)
-    else:
-        table = in_scope(table, settings)
+    table, settings = _prepared(table, settings)
     return fit_space(space_of(table, settings), settings, result_class(settings))
+
+
+def plan_for(table: Table, settings: Settings) -> Plan:
+    """Return the Plan that a fit of the table with these settings would use."""
+    return make_plan(*_prepared(table, settings))
+
+
+def _prepared(table: Table, settings: Settings) -> tuple[Table, Settings]:
+    settings = settings.completed()
+    if not isinstance(settings.start, Model):
+        return in_scope(table, settings), settings
+    table = in_scope(table, settings, settings.start.columns)  # hidden ones count as named
+    return table, with_models_columns(settings, table)
 
 
 @cache

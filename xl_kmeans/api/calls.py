@@ -15,7 +15,7 @@ from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.analysis.trust.comparison import Comparison, compare
 from xl_kmeans.analysis.tuning import Tuned
 from xl_kmeans.api.files import calculate, load_model, read_table, run_on_file
-from xl_kmeans.api.memory import run_in_memory
+from xl_kmeans.api.memory import plan_in_memory, run_in_memory
 from xl_kmeans.catalogue.choose_k import ANALYSIS as CHOOSE_K
 from xl_kmeans.catalogue.cluster import ANALYSIS as CLUSTER
 from xl_kmeans.catalogue.fuzzy import ANALYSIS as FUZZY
@@ -27,13 +27,15 @@ from xl_kmeans.catalogue.trust import ANALYSIS as TRUST
 from xl_kmeans.catalogue.tune import ANALYSIS as TUNE
 from xl_kmeans.recalculation.outcome import Calculation
 from xl_kmeans.settings.choosing import ChoiceKeywords, ChoiceKeywordsOnFile
-from xl_kmeans.settings.declaration import FileKeywords, RowKeywords
+from xl_kmeans.settings.declaration import RowKeywords
 from xl_kmeans.settings.grading import GradeKeywords, GradeKeywordsOnFile, GradeNames
 from xl_kmeans.settings.kmeans import Keywords, KeywordsOnFile
 from xl_kmeans.settings.methods.fuzzy import FuzzyKeywordsOnFile
 from xl_kmeans.settings.methods.som import MapKeywords, MapKeywordsOnFile, Shape
+from xl_kmeans.settings.scoring import ScoreKeywordsOnFile
 from xl_kmeans.settings.sweeps import SweepKeywords, SweepKeywordsOnFile
 from xl_kmeans.settings.text import TextKeywords, TextKeywordsOnFile
+from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.table import Table
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ __all__ = [
     "KChoice",
     "MapFit",
     "Model",
+    "Plan",
     "Scores",
     "Table",
     "Trust",
@@ -64,6 +67,7 @@ __all__ = [
     "grade_workbook",
     "kmeans",
     "load_model",
+    "plan",
     "predict_workbook",
     "read_table",
     "score",
@@ -85,6 +89,11 @@ def kmeans(data: Any, k: K = None, **settings: Unpack[Keywords]) -> Fit:
     With no k, it is that of the start, or else the one that choose_k recommends.
     """
     return run_in_memory(CLUSTER, data, k=k, **settings)
+
+
+def plan(data: Any, **settings: Unpack[Keywords]) -> Plan:
+    """Return what kmeans would use each column for, and why. A changed copy can go in plan=."""
+    return plan_in_memory(data, **settings)
 
 
 def fuzzy(data: Any, k: K = None, m: float | None = None, **settings: Unpack[Keywords]) -> FuzzyFit:
@@ -194,7 +203,7 @@ def predict_workbook(
     path: FilePath,
     model: Model | Clustering | FilePath,
     output: Output = None,
-    **settings: Unpack[FileKeywords],
+    **settings: Unpack[ScoreKeywordsOnFile],
 ) -> Scores:
     """Score a table in a file with a fit, a model, or the workbook that holds one."""
     return run_on_file(SCORE, path, output, model=model, **settings)

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from xl_kmeans.analysis.fitting import plan_for
 from xl_kmeans.catalogue.declaration import Analysis, Outcome
+from xl_kmeans.settings import Settings
 from xl_kmeans.settings.checks import checked_decimal
 from xl_kmeans.tables.build import as_table
 from xl_kmeans.tables.free_text import free_text_table
+from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.table import Table
 
 
@@ -18,6 +21,10 @@ def run_in_memory(analysis: Analysis[Outcome], data: Any, /, **given: Any) -> Ou
     return analysis.run(
         free_text_table(data) if settings.reads_text else table_of(data, decimal), settings
     )
+
+
+def plan_in_memory(data: Any, /, decimal: str | None = None, **given: Any) -> Plan:
+    return plan_for(table_of(data, decimal), Settings.checked(given))
 
 
 def table_of(data: Any, decimal: str | None) -> Table:

@@ -47,7 +47,8 @@ def _options(_version: Annotated[bool, _VERSION] = False) -> None:
 
 
 def _add_command(analysis: Analysis[Any]) -> None:
-    def command(file: Path, output_file: Path | None, as_json: bool, **given: Any) -> None:
+    def command(**given: Any) -> None:
+        file, output_file, as_json = map(given.pop, ("file", "output_file", "as_json"))
         with showing_progress():
             from xl_kmeans.api.files import run_on_file
 

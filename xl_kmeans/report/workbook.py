@@ -19,10 +19,10 @@ def draft_of(
     result: Result, existing: list[str], more_notes: list[str], holds_source: bool
 ) -> Draft:
     """Return a result's sheets, under names that are not among the existing ones."""
-    announce("Laying out the result sheets")
     sheets = Sheets(existing, holds_source)
     for name, subject in result.sheet_list():
         title = sheets.run.of(name) if isinstance(name, OfRun) else free_name(name, existing)
+        announce("Laying out the result sheets")  # again, as a writer may announce its own work
         sheets.notes = subject.notes + more_notes if subject is result else subject.notes
         WRITERS[name](sheets.add_page(title), subject, sheets)
     return sheets

@@ -111,13 +111,16 @@ class RowSettings:
         return None
 
 
-class RowKeywords(TypedDict, total=False):
-    totals: Literal["auto", "keep"]
+class ReadingKeywords(TypedDict, total=False):
     rows: Literal["all", "visible"]
     decimal: Literal[".", ","] | None
 
 
-class FileKeywords(RowKeywords, total=False):
+class RowKeywords(ReadingKeywords, total=False):
+    totals: Literal["auto", "keep"]
+
+
+class FileKeywords(ReadingKeywords, total=False):
     sheet: str | None
     range: str | None
     header: bool | None

@@ -9,6 +9,7 @@ from xl_kmeans.settings.checks import as_given, checked_k, column_names, number_
 from xl_kmeans.settings.declaration import (
     EarlierFit,
     FileKeywords,
+    ReadingKeywords,
     RowKeywords,
     RowSettings,
     choice,
@@ -36,6 +37,12 @@ def _start(name: str, value: Any) -> Any:
             f"{name} must be {', '.join(NAMED_STARTS)} or a table of centres such as "
             f'"1,2; 5,6"; not {quoted(value)}.'
         ) from None
+
+
+def _plan(name: str, value: Any) -> Any:
+    if not hasattr(value, "with_use"):
+        raise InputError(f"{name} must be a Plan from xk.plan, in Python; not {quoted(value)}.")
+    return value
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +107,7 @@ class Settings(RowSettings):
         "It is not clustered on.",
     )
     plan: Any = setting(
-        None, as_given, None, "In Python: a Plan of the columns, in place of the one proposed."
+        None, _plan, None, "In Python: a Plan of the columns, in place of the one proposed."
     )
     k: int | None = setting(None, _k_or_auto, "N", "How many clusters to make. Left out: chosen.")
 
@@ -129,19 +136,19 @@ class Settings(RowSettings):
         return self
 
 
-class SharedKeywords(RowKeywords, total=False):
+class SharedKeywords(ReadingKeywords, total=False):
     columns: str | Iterable[Any] | None
     seed: int
     weights: Any
     classes: Any
+    plan: Any
 
 
-class SpaceKeywords(SharedKeywords, total=False):
+class SpaceKeywords(SharedKeywords, RowKeywords, total=False):
     scale: Literal["standard", "none", "minmax", "robust", "log"]
     metric: Literal["euclidean", "manhattan", "cosine"]
     start: Any
     missing: Literal["skip", "mean"]
-    plan: Any
 
 
 class RunKeywords(TypedDict, total=False):

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings.declaration import EarlierFit, RowSettings, setting
+from xl_kmeans.settings.declaration import (
+    EarlierFit,
+    FileKeywords,
+    RowKeywords,
+    RowSettings,
+    setting,
+)
 from xl_kmeans.wording import quoted
 
 
@@ -33,3 +39,7 @@ class ScoreSettings(RowSettings):
     @property
     def earlier(self) -> EarlierFit:
         return _model("model", self.model)
+
+
+class ScoreKeywordsOnFile(RowKeywords, FileKeywords, total=False):
+    """Those that choose the rows, find the table and write the result."""

@@ -8,7 +8,6 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.addresses import column_letters
-from xl_kmeans.tables.planning.plan import given_plan
 from xl_kmeans.tables.table import SetAside, Table
 from xl_kmeans.tables.totals.search import Totals
 from xl_kmeans.wording import counted, listed
@@ -88,8 +87,7 @@ def _named_in(settings: RowSettings) -> list[str]:
     if not isinstance(settings, Settings):
         return []
     single = [str(e) for e in (settings.weights, settings.classes) if isinstance(e, str | int)]
-    plan = given_plan(settings)
-    planned = plan.names_needed(settings) if plan else []
+    planned = settings.plan.names_needed(settings) if settings.plan else []
     return [*(settings.columns or ()), *single, *planned]
 
 

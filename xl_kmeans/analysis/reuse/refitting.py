@@ -18,6 +18,8 @@ from xl_kmeans.settings import Settings
 from xl_kmeans.settings.scoring import ScoreSettings
 from xl_kmeans.tables.cells import Positions
 from xl_kmeans.tables.identity import Identity, identities, names_of_rows
+from xl_kmeans.tables.planning.plan import Use
+from xl_kmeans.tables.planning.planner import make_plan
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, listed, percent, quoted
 
@@ -28,8 +30,17 @@ if TYPE_CHECKING:
 def with_models_columns(settings: Settings, table: Table) -> Settings:
     if settings.columns is not None:
         return settings
-    columns = matching_columns(settings.start.ruler, table, "The new data")
-    return replace(settings, columns=tuple(table.names[column] for column in columns))
+    ruler = settings.start.ruler
+    columns = matching_columns(ruler, table, "The new data")
+    settings = replace(settings, columns=tuple(table.names[column] for column in columns))
+    if ruler.categories and settings.plan is None:
+        # Codes that the model has as categories must not be guessed to be amounts.
+        plan = make_plan(table, settings)
+        for column in (columns[at] for at in ruler.categories):
+            if plan.clustered[column] is Use.NUMBER:
+                plan = plan.with_use(table.names[column], Use.CATEGORY)
+                settings = replace(settings, plan=plan)
+    return settings
 
 
 def start_from(space: Space, model: Model, k: int | None) -> Floats:

@@ -118,12 +118,6 @@ class Plan:
         return [line.name for line in self.lines if line.use not in unneeded]
 
 
-def given_plan(settings: Settings) -> Plan | None:
-    """Return the Plan that the user gave in place of the proposal, if any."""
-    plan: Plan | None = getattr(settings, "plan", None)
-    return plan
-
-
 def _without_weight(line: Line) -> Line:
     if line.use is Use.WEIGHT:
         return line._replace(use=Use.IGNORE, why="another column is the weight", also=())

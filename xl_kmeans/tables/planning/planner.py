@@ -10,17 +10,11 @@ from xl_kmeans.tables.categories import distinct_words, is_category
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.planning import carried
 from xl_kmeans.tables.planning.amounts import proposed_amounts
-from xl_kmeans.tables.planning.plan import CLUSTERED_USES, Line, Plan, Use, given_plan
+from xl_kmeans.tables.planning.plan import CLUSTERED_USES, Line, Plan, Use
 from xl_kmeans.tables.planning.roles import Role, column_roles
 from xl_kmeans.tables.planning.texts import free_text_columns
-from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table, no_such_column
 from xl_kmeans.wording import listed, quoted
-
-
-def plan_for(table: Table, settings: Settings) -> Plan:
-    """Return the Plan that a fit of the table with these settings would use."""
-    return make_plan(in_scope(table, settings), settings)
 
 
 def make_plan(table: Table, settings: Settings) -> Plan:
@@ -32,7 +26,7 @@ def make_plan(table: Table, settings: Settings) -> Plan:
 
 def _given_lines(table: Table, settings: Settings) -> dict[int, Line]:
     """Return the lines of any given Plan by their columns in this table, clustered ones first."""
-    plan = given_plan(settings)
+    plan: Plan | None = settings.plan
     if plan is None:
         return {}
     lines: dict[int, Line] = {}

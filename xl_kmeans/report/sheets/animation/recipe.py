@@ -89,7 +89,8 @@ def write_recipe(
     for name, default in RowSettings().in_use().items():
         if (value := getattr(fit.settings, name)) != default:
             settings[name] = value
-    if isinstance(settings["weights"], str | int | None):  # an array is not in the workbook
+    # An array of weights and a Plan are not in the workbook, so such a run cannot be repeated.
+    if isinstance(settings["weights"], str | int | None) and fit.settings.plan is None:
         block = cell_address(first, left + 2, absolute=True)
         recipe = [
             # Formulas, so that they follow when rows or columns are inserted.
