@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
-from xl_kmeans.tables.cells import Floats, day_of
+from xl_kmeans.tables.cells import Floats, Kind, day_of
+from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import duration, text_width
 
 DATE, DATE_AND_TIME, TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"
@@ -100,6 +101,22 @@ def width_in(code: str, size: float) -> float:
         whole = f"{size * 100 ** ('%' in section):,.0f}" if re.search("[0#?]", section) else ""
         widths.append(text_width(re.sub(r"[#,]*0", "", section, count=1) + whole[:20]))
     return min(_WIDEST_WORD, max(widths) + 3)
+
+
+def described_cells(table: Table, column: int, averages: Floats) -> tuple[list[Any], Format]:
+    """Return averages of a column as cells, with None where there is none, and their format."""
+    known = averages[np.isfinite(averages)]
+    is_dates = column in table.mixed and table.mixed[column].holds_mostly(Kind.DATE)
+    if is_dates and (known > 60).all():
+        days = [day_of(each) if math.isfinite(each) else None for each in averages]
+        return days, Format(DATE, 13)
+    if table.holds_durations(column):
+        shown = duration_format(known)
+    elif table.holds_percentages(column):
+        shown = as_percent(rounded_format(np.append(100 * known, 0)))
+    else:
+        shown = rounded_format(np.append(known, 0))
+    return [each if math.isfinite(each) else None for each in averages.tolist()], shown
 
 
 def distance_units(fit: Assignment) -> str:

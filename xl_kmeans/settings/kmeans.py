@@ -57,7 +57,11 @@ class Settings(RowSettings):
         column_names,
         "NAMES",
         'The columns to cluster on, by name or letter: "Age, Income" or "B:D". '
-        "They may be categories. Left out: every numeric measure.",
+        "They may be categories. With all: every measure and every category. "
+        "Left out: as the Plan proposes.",
+    )
+    exclude: tuple[str, ...] | None = setting(
+        None, column_names, "NAMES", "Columns that describe the clusters, but are not clustered on."
     )
     scale: str = choice(
         "How columns are made comparable: z-scores, not at all, 0 to 1, by median and quartiles, "
@@ -96,8 +100,9 @@ class Settings(RowSettings):
         "A column (in Python, also one number a row) that says how much each row counts.",
     )
     missing: str = choice(
-        "A row with a gap in a clustered column is left out, or gets that column's mean.",
-        *("skip", "mean"),
+        "A row with a gap in a clustered column is left out, or gets that column's mean. With auto "
+        "it is left out, unless a table of categories would so lose over a tenth of its rows.",
+        *("auto", "skip", "mean"),
     )
     classes: Any = setting(
         None,
@@ -138,6 +143,7 @@ class Settings(RowSettings):
 
 class SharedKeywords(ReadingKeywords, total=False):
     columns: str | Iterable[Any] | None
+    exclude: str | Iterable[Any] | None
     seed: int
     weights: Any
     classes: Any
@@ -148,7 +154,7 @@ class SpaceKeywords(SharedKeywords, RowKeywords, total=False):
     scale: Literal["standard", "none", "minmax", "robust", "log"]
     metric: Literal["euclidean", "manhattan", "cosine"]
     start: Any
-    missing: Literal["skip", "mean"]
+    missing: Literal["auto", "skip", "mean"]
 
 
 class RunKeywords(TypedDict, total=False):

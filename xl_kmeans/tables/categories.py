@@ -14,6 +14,9 @@ from xl_kmeans.wording import quoted
 UNSEEN = -1.0
 """Stands for a value that the fitted rows never had. It is equally far from all that they had."""
 
+NO_VALUE = "(no value)"
+"""Stands for a gap, in a category whose gaps count as a value."""
+
 # Beside these, a mark for "no value" is a value too: NA is North America.
 _COMPANIONS = {"na": {"eu", "emea", "apac", "latam"}, "-": {"+"}}
 
@@ -35,6 +38,14 @@ def distinct_words(table: Table, column: int) -> list[str]:
     """Return a column's different values in alphabetical order, each in its commonest spelling."""
     by_key = commonest_spellings(filter(None, words_of(table, column)))
     return [by_key[key] for key in sorted(by_key)]
+
+
+def has_two_values(table: Table, column: int) -> bool:
+    """Tell if a column has just two different values, whether they are words or numbers."""
+    values = table.numbers[:, column]
+    if len(np.unique(values[:200])) > 3:  # one may be NaN
+        return False
+    return len(distinct_words(table, column)) == 2
 
 
 def categories_of(table: Table, column: int) -> list[str]:

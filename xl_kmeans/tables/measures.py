@@ -12,7 +12,9 @@ from xl_kmeans.errors import InputError, UnstoredValueError
 from xl_kmeans.limits import MOST_CLUSTERED_CELLS, MOST_CLUSTERED_COLUMNS
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.build import as_table, is_pandas
-from xl_kmeans.tables.categories import categories_of, category_codes
+from xl_kmeans.tables.categories import NO_VALUE, categories_of, category_codes
+from xl_kmeans.tables.category_gaps import Categories as Categories
+from xl_kmeans.tables.category_gaps import code_gaps, with_gaps_as_values
 from xl_kmeans.tables.cells import Floats, Kind, Mask, serial_number
 from xl_kmeans.tables.flags import number_and_flag
 from xl_kmeans.tables.planning.plan import Plan, Use
@@ -20,9 +22,6 @@ from xl_kmeans.tables.planning.planner import column_named, make_plan, not_one_c
 from xl_kmeans.tables.table import Table, tidy_name
 from xl_kmeans.tables.text_dates import day_numbers
 from xl_kmeans.wording import counted, listed, quoted
-
-Categories = dict[int, list[str]]
-"""The values of each category, by its place among the clustered columns."""
 
 _CELLS_NAMED = 20
 # Beyond these, sums lose the lighter rows or overflow.
@@ -79,15 +78,25 @@ def select_measures(table: Table, settings: Settings, plan: Plan | None = None) 
             f"the limit is {_LARGEST_VALUE:g}."
         )
     is_whole = weights is None or (weights > 0).all()
-    if is_whole and settings.missing == "skip" and not table.gaps.take(columns).any():
+    if is_whole and settings.missing != "mean" and not table.gaps.take(columns).any():
         return Measures(plan, columns, values, weights, None, None, notes, categories)
 
     gaps = np.isnan(values)
     if (is_empty := gaps.all(axis=0)).any():
         name = quoted(table.names[columns[np.argmax(is_empty)]])
         raise InputError(f"The column {name} holds no numbers, so it cannot be clustered on.")
+    if settings.missing == "auto" and (
+        widened := with_gaps_as_values(table, columns, categories, gaps)
+    ):
+        categories, values = widened, column_values(table, columns, widened)
+        coded, gaps = gaps & ~np.isnan(values), np.isnan(values)
+        notes.append(
+            f"Kept {counted(int(coded.any(axis=1).sum()), 'row')} with gaps, by counting a gap in "
+            f"a category as one more value, {quoted(NO_VALUE)}. With missing=skip, such rows are "
+            "left out."
+        )
     is_data = np.ones(len(table), bool) if table.not_data is None else ~table.not_data
-    has_gap = gaps.any(axis=1) if settings.missing == "skip" else gaps.all(axis=1)
+    has_gap = gaps.any(axis=1) if settings.missing != "mean" else gaps.all(axis=1)
     usable = is_data & ~has_gap
     left_out = is_data & has_gap
     if left_out.any():
@@ -182,6 +191,7 @@ def column_values(
             values = values.copy() if values is table.numbers else values
             read = _days if kind == Kind.DATE else _ones_and_zeros
             values[rows, at] = read(table, column, rows)
+    code_gaps(values, categories)
     return values
 
 

@@ -88,7 +88,7 @@ def _named_in(settings: RowSettings) -> list[str]:
         return []
     single = [str(e) for e in (settings.weights, settings.classes) if isinstance(e, str | int)]
     planned = settings.plan.names_needed(settings) if settings.plan else []
-    return [*(settings.columns or ()), *single, *planned]
+    return [*(settings.columns or ()), *(settings.exclude or ()), *single, *planned]
 
 
 def _without_hidden_columns(table: Table, names: list[str]) -> Table:

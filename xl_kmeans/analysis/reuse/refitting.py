@@ -37,7 +37,7 @@ def with_models_columns(settings: Settings, table: Table) -> Settings:
         # Codes that the model has as categories must not be guessed to be amounts.
         plan = make_plan(table, settings)
         for column in (columns[at] for at in ruler.categories):
-            if plan.clustered[column] is Use.NUMBER:
+            if plan.clustered.get(column) is Use.NUMBER:
                 plan = plan.with_use(table.names[column], Use.CATEGORY)
                 settings = replace(settings, plan=plan)
     return settings

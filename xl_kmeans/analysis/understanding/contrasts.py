@@ -8,9 +8,13 @@ from xl_kmeans.analysis.assignment import Assignment
 from xl_kmeans.engine.columns import moments
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.validity import cross_table
-from xl_kmeans.tables.categories import category_codes, distinct_words
-from xl_kmeans.tables.planning.carried import MOST_DESCRIBING_VALUES
+from xl_kmeans.errors import InputError
+from xl_kmeans.limits import MOST_CATEGORIES
+from xl_kmeans.tables.categories import NO_VALUE, category_codes, distinct_words, has_two_values
+from xl_kmeans.tables.measures import column_values
 from xl_kmeans.tables.planning.plan import Use
+
+_ANY_OTHER = "(any other)"
 
 
 class Mix(NamedTuple):
@@ -27,6 +31,24 @@ class Mix(NamedTuple):
         """The standard score of each value, taken as a column of ones and zeros."""
         spread = np.sqrt(np.maximum(0, self.overall * (1 - self.overall)))
         return np.nan_to_num((self.shares - self.overall) / np.where(spread > 1e-9, spread, 1))
+
+
+class Average(NamedTuple):
+    """A column of amounts that describes the clusters."""
+
+    column: str
+    place: int
+    """In the table."""
+    means: Floats
+    """For each cluster, of the rows that have a value. NaN where none has."""
+    overall: float
+    spread: float
+    """The standard deviation of all those rows."""
+
+    @property
+    def scores(self) -> Floats:
+        """How many standard deviations each cluster's average is from that of all rows."""
+        return np.nan_to_num((self.means - self.overall) / (self.spread or 1))
 
 
 def standard_scores(fit: Assignment) -> Floats:
@@ -49,16 +71,45 @@ def standard_scores(fit: Assignment) -> Floats:
     return scores.round(9)
 
 
-def mixes(fit: Assignment) -> list[Mix]:
-    """Return each cluster's mix of the clustered categories, and of the columns that describe."""
+def averages(fit: Assignment) -> list[Average]:
+    """Return each cluster's plain average of the amounts that describe."""
+    table, plan, found = fit.table, fit.space.measures.plan, []
+    for column in plan.columns_for(Use.DESCRIBE):
+        if not plan.lines[column].is_amount or has_two_values(table, column):
+            continue
+        try:
+            values = column_values(table, [column])[:, 0]
+        except InputError:  # cells that could be read two ways are shown as they are, in a mix
+            continue
+        rows = np.flatnonzero((fit.labels > 0) & np.isfinite(values))
+        if not len(rows):
+            continue
+        values, clusters, weights = values[rows], fit.labels[rows] - 1, fit.space.row_weights[rows]
+        with np.errstate(invalid="ignore", over="ignore"):
+            totals = np.bincount(clusters, weights * values, fit.k)
+            means = totals / np.bincount(clusters, weights, fit.k)
+            overall = float(np.average(values, weights=weights))
+            spread = float(np.sqrt(np.average(np.square(values - overall), weights=weights)))
+        found.append(Average(table.names[column], column, means, overall, spread))
+    return found
+
+
+def mixes(fit: Assignment, averaged: list[Average]) -> list[Mix]:
+    """Return each cluster's mix of the clustered categories, and of the others that describe."""
     table, measures = fit.table, fit.space.measures
     clustered = {measures.columns[at]: at for at in measures.categories}
+    describing = set(measures.plan.columns_for(Use.DESCRIBE)) - {each.place for each in averaged}
     found = []
-    for column in sorted([*clustered, *measures.plan.columns_for(Use.DESCRIBE)]):
-        words = distinct_words(table, column)
-        if column not in clustered and len(words) > MOST_DESCRIBING_VALUES:
-            continue
+    for column in sorted([*clustered, *describing]):
+        if column in clustered:
+            words = measures.categories[clustered[column]]
+        else:
+            words = distinct_words(table, column)
         codes = category_codes(table, column, words)
+        if column in clustered and NO_VALUE in words:
+            codes[np.isnan(codes)] = words.index(NO_VALUE)
+        elif len(words) > MOST_CATEGORIES:
+            words, codes = _commonest(words, codes)
         rows = np.flatnonzero((fit.labels > 0) & ~np.isnan(codes))
         if not len(rows):
             continue
@@ -71,3 +122,14 @@ def mixes(fit: Assignment) -> list[Mix]:
         overall = counts.sum(axis=0) / counts.sum()
         found.append(Mix(table.names[column], words, shares, overall, clustered.get(column)))
     return found
+
+
+def _commonest(words: list[str], codes: Floats) -> tuple[list[str], Floats]:
+    """Return the words and their codes, with all but the commonest words merged into one."""
+    is_given = ~np.isnan(codes)
+    given = codes[is_given].astype(np.intp)
+    kept = np.sort(np.argsort(-np.bincount(given), kind="stable")[:MOST_CATEGORIES])
+    new_codes = np.full(len(words), len(kept))
+    new_codes[kept] = np.arange(len(kept))
+    codes[is_given] = new_codes[given]
+    return [*(words[at] for at in kept), _ANY_OTHER], codes

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
-from xl_kmeans.analysis.understanding.contrasts import Mix, mixes, standard_scores
+from xl_kmeans.analysis.formats import described_cells
+from xl_kmeans.analysis.understanding.contrasts import (
+    Average,
+    Mix,
+    averages,
+    mixes,
+    standard_scores,
+)
 from xl_kmeans.analysis.understanding.naming import Namer
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.tables.identity import names_of_rows
@@ -37,7 +44,12 @@ class Profile:
 
     @cached_property
     def mixes(self) -> list[Mix]:
-        return mixes(self._fit)
+        return mixes(self._fit, self.averages)
+
+    @cached_property
+    def averages(self) -> list[Average]:
+        """Each cluster's average of the amounts that describe, but are not clustered on."""
+        return averages(self._fit)
 
     @cached_property
     def names(self) -> list[str]:
@@ -90,6 +102,9 @@ class Profile:
         for at, name in enumerate(fit.columns):
             if at not in fit.space.measures.categories:
                 found[f"{name} (z)"] = self.scores[:, at].tolist()
+        for average in self.averages:
+            cells, _ = described_cells(fit.table, average.place, average.means)
+            found[f"{average.column} (average)"] = cells
         for mix in self.mixes:
             found[f"{mix.column} (mix)"] = [_in_words(mix, shares) for shares in mix.shares]
         return found

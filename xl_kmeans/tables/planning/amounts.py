@@ -11,14 +11,13 @@ from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed
 
 
-class Proposal(NamedTuple):
+class Amounts(NamedTuple):
     columns: list[int]
     too_gappy: list[int]
     """Measures that were passed over, because their gaps would leave out most rows."""
-    notes: list[str]
 
 
-def proposed_amounts(table: Table, roles: dict[int, Role], gaps_drop_rows: bool) -> Proposal:
+def proposed_amounts(table: Table, roles: dict[int, Role], gaps_drop_rows: bool) -> Amounts:
     """Propose the measures among some columns or, if there are none, the only other numbers."""
 
     def having(*wanted: Role) -> list[int]:
@@ -44,11 +43,7 @@ def proposed_amounts(table: Table, roles: dict[int, Role], gaps_drop_rows: bool)
         raise InputError(
             f"There are no numbers to cluster. The columns are {described(list(roles))}.{advice}"
         )
-    notes = []
-    if len(columns) < len(roles):
-        others = sorted(roles.keys() - set(columns))
-        notes.append(f"Carried along, but not used for distance: {described(others)}.")
-    return Proposal(columns, too_gappy, notes)
+    return Amounts(columns, too_gappy)
 
 
 def _too_gappy_together(table: Table, columns: list[int]) -> list[int]:

@@ -35,17 +35,22 @@ def proposed_descriptions(
         for column, role in roles.items()
         if role in (Role.TEXT, Role.CODE, Role.YES_NO)
         and column not in clustered
-        and _has_few_values(table, column)
+        and has_few_values(table, column)
     ]
     return columns[:_MOST_DESCRIBING_COLUMNS]
 
 
-def _has_few_values(table: Table, column: int) -> bool:
+def has_few_values(table: Table, column: int, most: int = MOST_DESCRIBING_VALUES) -> bool:
+    """Tell if a column has from 2 to most different values, and at least twice as many rows."""
     # The first rows rule out most columns of names, without a pass down the whole.
-    first = {tidy_name(table.cell(row, column)).casefold() for row in range(min(len(table), 200))}
-    if len(first) > MOST_DESCRIBING_VALUES + 5:
+    if len(top_values(table, column)) > most + 5:
         return False
-    return 2 <= len(distinct_words(table, column)) <= min(MOST_DESCRIBING_VALUES, len(table) / 2)
+    return 2 <= len(distinct_words(table, column)) <= min(most, len(table) / 2)
+
+
+def top_values(table: Table, column: int) -> set[str]:
+    """Return the different values in a column's first rows, with any marks for a gap."""
+    return {tidy_name(table.cell(row, column)).casefold() for row in range(min(len(table), 200))}
 
 
 def is_row_number(table: Table, column: int) -> bool:

@@ -39,6 +39,8 @@ class Line(NamedTuple):
     """Further uses, as when the titles that are clustered also label the rows."""
     is_row_number: bool = False
     """Its numbers change with the sorting, so they cannot match rows between tables."""
+    is_amount: bool = False
+    """Its values can be averaged, which is how it is profiled if it describes."""
 
     def has_use(self, use: Use) -> bool:
         return use is self.use or use in self.also

@@ -9,12 +9,16 @@ from xl_kmeans.settings.text import TextSettings
 from xl_kmeans.tables.categories import distinct_words, is_category
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.planning import carried
-from xl_kmeans.tables.planning.amounts import proposed_amounts
 from xl_kmeans.tables.planning.plan import CLUSTERED_USES, Line, Plan, Use
+from xl_kmeans.tables.planning.proposal import Proposal, propose
 from xl_kmeans.tables.planning.roles import Role, column_roles
 from xl_kmeans.tables.planning.texts import free_text_columns
 from xl_kmeans.tables.table import Table, no_such_column
 from xl_kmeans.wording import listed, quoted
+
+_ALL = "all"
+_ALL_EXCLUDED = "There is nothing to cluster: exclude leaves no column."
+_AMOUNTS = Role.MEASURE, Role.SPARSE, Role.COUNTER, Role.DATE
 
 
 def make_plan(table: Table, settings: Settings) -> Plan:
@@ -62,13 +66,18 @@ class Planner:
         self._table, self._settings, self._given = table, settings, given
         self._is_text = isinstance(settings, TextSettings)
         self._notes: list[str] = []
-        self._too_gappy: list[int] = []
+        self._proposal = Proposal()
+        self._excluded = [column for name in settings.exclude or () for column in table.find(name)]
+        self._named, self._wants_all = _named_columns(table, settings)
         self._weight = column_named(table, settings.weights, "weights")
         self._classes = None
-        if settings.columns is None:
+        if settings.columns is None or self._wants_all:
             self._classes = column_named(table, settings.classes, "classes")
-        columns = self._columns_to_cluster(taken={self._weight, self._classes})
-        if table.mixed or given or self._is_text:
+        columns = self._columns_to_cluster(taken={self._weight, self._classes, *self._excluded})
+        if self._excluded:
+            names = listed([table.names[column] for column in dict.fromkeys(self._excluded)], 30)
+            self._notes.append(f"Profiled, but not clustered on, as exclude says: {names}.")
+        if table.mixed or given or self._is_text or self._proposal.coded:
             self._clustered = {column: self._clustered_use(column) for column in columns}
         else:  # plain numbers, of which there may be thousands of columns
             self._clustered = dict.fromkeys(columns, Use.NUMBER)
@@ -89,16 +98,24 @@ class Planner:
 
     def _columns_to_cluster(self, taken: set[int | None]) -> list[int]:
         table, settings = self._table, self._settings
-        if settings.columns is not None:
-            return [column for name in settings.columns for column in table.find(name)]
-        if self._given:
+        named = [column for column in self._named if column not in self._excluded]
+        if settings.columns is not None and not self._wants_all:
+            if self._named and not named:
+                raise InputError(_ALL_EXCLUDED)
+            if [name.strip().casefold() for name in settings.columns] == [_ALL]:
+                self._notes.append(f"Took {quoted(_ALL)} for the column of that name.")
+            return named
+        if self._given and not self._wants_all:
             return self._given_columns(taken)
         if self._is_text:
             return free_text_columns(table, taken)
         roles = {column: role for column, role in enumerate(self._roles) if column not in taken}
-        proposal = proposed_amounts(table, roles, gaps_drop_rows=settings.missing == "skip")
-        self._notes, self._too_gappy = proposal.notes, proposal.too_gappy
-        return proposal.columns
+        if self._excluded and not roles:
+            raise InputError(_ALL_EXCLUDED)
+        added = named if self._wants_all else None
+        self._proposal = propose(table, roles, settings.missing != "mean", added)
+        self._notes += self._proposal.notes
+        return self._proposal.columns
 
     def _given_columns(self, taken: set[int | None]) -> list[int]:
         lines = {column: line for column, line in self._given.items() if column not in taken}
@@ -115,6 +132,8 @@ class Planner:
     def _clustered_use(self, column: int) -> Use:
         """Return how a column takes part in the distance: as its given line says, or as it is."""
         own_use = Use.TEXT if self._is_text else _use_by_cells(self._table, column)
+        if column in self._proposal.coded:
+            own_use = Use.CATEGORY
         line = self._given.get(column)
         if line is None or line.use is own_use or line.use not in CLUSTERED_USES:
             return own_use
@@ -136,13 +155,16 @@ class Planner:
         labels = carried.proposed_labels(table, roles)
         # A fit of texts clusters their dimensions, so the texts themselves may still describe.
         in_distance = {} if self._is_text else self._clustered
-        described = carried.proposed_descriptions(table, roles, in_distance)
+        described = [*self._excluded, *self._proposal.describing]
+        described += carried.proposed_descriptions(table, roles, {*in_distance, *described})
         labels += [column for column, line in standing.items() if line.has_use(Use.LABEL)]
         described += [column for column, line in standing.items() if line.has_use(Use.DESCRIBE)]
         lines = []
         for column, name in enumerate(table.names):
             uses = []
-            if column in self._clustered:
+            if column in self._proposal.yes_no or self._is_given_as_yes_no(column):
+                uses.append(Use.YES_NO)
+            elif column in self._clustered:
                 uses.append(self._clustered[column])
             if column == self._weight:
                 uses.append(Use.WEIGHT)
@@ -152,8 +174,14 @@ class Planner:
                 uses.append(Use.DESCRIBE)
             use, *also = uses or [Use.IGNORE]
             why = self._why(column, use, standing.get(column))
-            lines.append(Line(name, use, why, tuple(also), carried.is_row_number(table, column)))
+            is_row_number = carried.is_row_number(table, column)
+            is_amount = self._roles[column] in _AMOUNTS and column not in self._proposal.outcomes
+            lines.append(Line(name, use, why, tuple(also), is_row_number, is_amount=is_amount))
         return lines
+
+    def _is_given_as_yes_no(self, column: int) -> bool:
+        line = self._given.get(column)
+        return column in self._clustered and line is not None and line.use is Use.YES_NO
 
     def _standing_lines(self) -> dict[int, Line]:
         """Return the given lines, less those of columns that a setting has taken out of the fit."""
@@ -166,14 +194,18 @@ class Planner:
         }
 
     def _why(self, column: int, use: Use, given: Line | None) -> str:
-        role = Role.GAPPY if column in self._too_gappy else self._roles[column]
-        are_named = self._settings.columns is not None
+        role = Role.GAPPY if column in self._proposal.too_gappy else self._roles[column]
+        are_named = self._settings.columns is not None and not self._wants_all
         if use in CLUSTERED_USES and are_named:
             return "named in columns"
         if use is Use.WEIGHT and self._settings.weights is not None:
             return "named in weights"
         if column == self._classes:
             return "named in classes"
+        if column in self._excluded:
+            return "named in exclude"
+        if column in self._proposal.reasons:
+            return self._proposal.reasons[column]
         if given is not None:
             return given.why
         if use is Use.TEXT:
@@ -187,6 +219,22 @@ class Planner:
         if use is not Use.IGNORE and role is not Role.MEASURE:
             return f"{role}, but there is no measure"
         return str(role)
+
+
+def _named_columns(table: Table, settings: Settings) -> tuple[list[int], bool]:
+    """Return the columns that the columns setting names, and whether it also says "all"."""
+    is_keyword = table.named(_ALL) is None and not isinstance(settings, TextSettings)
+    columns, wants_all = [], False
+    for text in settings.columns or ():
+        parts = text.split(",")
+        others = [part for part in parts if part.strip().casefold() != _ALL]
+        if is_keyword and len(others) < len(parts) and table.named(text) is None:
+            wants_all = True
+            if not "".join(others).strip():
+                continue
+            text = ",".join(others)
+        columns += table.find(text)
+    return columns, wants_all
 
 
 def _use_by_cells(table: Table, column: int) -> Use:

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.formats import Format, centre_columns, distance_units, rounded_format
+from xl_kmeans.analysis.formats import (
+    Format,
+    centre_columns,
+    described_cells,
+    distance_units,
+    rounded_format,
+)
 from xl_kmeans.draft import Page
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.report import layout, theme
@@ -21,11 +27,12 @@ _MOST_VALUES, _MOST_FOR_DISTANCES = 12, 30
 
 class _Line(NamedTuple):
     label: str
-    beside: float | None
-    """A share that goes with the label."""
+    beside: Any
+    """A figure that goes with the label."""
     cells: Sequence[Any]
     format: Format
     heat: Floats
+    beside_code: str = PERCENT
 
 
 def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) -> int:
@@ -38,6 +45,13 @@ def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) 
             "Column",
             "Variance explained",
             _centroids(fit),
+        ),
+        (
+            "Averages of the columns that describe",
+            "These took no part in the clustering.",
+            "Column",
+            "All rows",
+            _averages(fit),
         ),
         (
             "Mix of the categories",
@@ -81,8 +95,8 @@ def _write_band(
     label(top, titles, [layout.WORDS_HEADER, replace(theme.CENTRED_HEADER, wrap=False)])
     for cluster in band:
         put(top, cluster, cluster + 1, theme.badge(cluster + 1, len(lines[0].cells)))
-    quiet = replace(figures(PERCENT), colour=theme.GREY, align="center")
     for row, line in enumerate(lines, top + 1):
+        quiet = replace(figures(line.beside_code), colour=theme.GREY, align="center")
         label(row, [line.label, line.beside], [layout.WORDS, quiet])
         for cluster in band:
             style = theme.heated(figures(line.format.code), line.heat[cluster])
@@ -95,6 +109,12 @@ def _centroids(fit: Clustering) -> Iterator[_Line]:
     for column in sorted(centre_columns(fit), key=lambda each: -shares[each.at].round(9)):
         cells, heat = column.cells(fit.centres[:, column.at]), fit.profile.scores[:, column.at]
         yield _Line(column.name, shares[column.at], cells, column.format, heat)
+
+
+def _averages(fit: Clustering) -> Iterator[_Line]:
+    for each in fit.profile.averages:
+        cells, shown = described_cells(fit.table, each.place, np.append(each.means, each.overall))
+        yield _Line(each.column, cells[-1], cells[:-1], shown, each.scores, shown.code)
 
 
 def _mixes(fit: Clustering) -> Iterator[_Line]:

@@ -1,0 +1,131 @@
+"""Which columns to cluster on, where the user names none or asks for all."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from xl_kmeans.limits import MOST_CATEGORIES
+from xl_kmeans.tables.planning.amounts import proposed_amounts
+from xl_kmeans.tables.planning.carried import MOST_DESCRIBING_VALUES, has_few_values, top_values
+from xl_kmeans.tables.planning.outcomes import outcome_columns
+from xl_kmeans.tables.planning.roles import Role
+from xl_kmeans.tables.planning.subject import Subject, Subjects, count_values
+from xl_kmeans.tables.table import Table
+from xl_kmeans.wording import listed
+
+_NAMES_IN_NOTE = 30
+
+
+@dataclass
+class Proposal:
+    columns: list[int] = field(default_factory=list)
+    reasons: dict[int, str] = field(default_factory=dict)
+    """For each column whose role does not say why it is clustered, or why it describes."""
+    describing: list[int] = field(default_factory=list)
+    """Columns that could be clustered, but are profiled instead."""
+    outcomes: Collection[int] = ()
+    yes_no: Collection[int] = ()
+    coded: Collection[int] = ()
+    """Numbers that are clustered as categories."""
+    too_gappy: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def propose(
+    table: Table,
+    roles: dict[int, Role],
+    gaps_drop_rows: bool,
+    added: Collection[int] | None = None,
+) -> Proposal:
+    """Propose what the table is about. With added, take all measures and categories, and those."""
+    outcomes = [c for c in outcome_columns(table, roles) if c not in (added or ())]
+    rest = {column: role for column, role in roles.items() if column not in outcomes}
+    if added is not None:
+        proposal = _everything(table, rest, gaps_drop_rows, added)
+    elif subject := Subjects(table, rest).find():
+        proposal = _of_subject(table, rest, subject)
+    else:
+        if Role.MEASURE not in rest.values():  # the only numbers are never dropped
+            rest, outcomes = roles, []
+        amounts = proposed_amounts(table, rest, gaps_drop_rows)
+        proposal = Proposal(amounts.columns, too_gappy=amounts.too_gappy)
+    _note_the_rest(table, rest, proposal, advises_all=added is None)
+    if outcomes:
+        proposal.outcomes = outcomes
+        proposal.describing += outcomes
+        proposal.reasons |= dict.fromkeys(outcomes, "an outcome, to compare the clusters on")
+        proposal.notes.append(
+            f"Taken for an outcome, and so profiled but not clustered on: {_names(table, outcomes)}"
+            ". To cluster on an outcome, name it in columns with the others."
+        )
+    return proposal
+
+
+def _of_subject(table: Table, roles: dict[int, Role], subject: Subject) -> Proposal:
+    others = [
+        column
+        for column, role in roles.items()
+        if column not in subject.reasons
+        and (role is Role.MEASURE or _is_category(table, column, role))
+    ]
+    reasons = subject.reasons | dict.fromkeys(others, f"not one of the {subject.title}")
+    notes = []
+    if others:
+        notes.append(
+            f"Clustered on the {subject.title}. Profiled, but not clustered on: "
+            f"{_names(table, others)}. To cluster on those too, use columns=all."
+        )
+    elif any(roles[column] is not Role.MEASURE for column in subject.reasons):
+        notes.append(f"Clustered on the {subject.title}. To leave some out, name them in exclude.")
+    return Proposal(list(subject.reasons), reasons, others, yes_no=subject.yes_no, notes=notes)
+
+
+def _everything(
+    table: Table, roles: dict[int, Role], gaps_drop_rows: bool, added: Collection[int]
+) -> Proposal:
+    fullest = max((count_values(table, column) for column in roles), default=0)
+    categories = [
+        column
+        for column, role in roles.items()
+        if _is_category(table, column, role, MOST_CATEGORIES)
+        and 2 * count_values(table, column) >= fullest
+    ]
+    measures, too_gappy = [], list[int]()
+    if Role.MEASURE in roles.values() or not (categories or added):
+        measures, too_gappy = proposed_amounts(table, roles, gaps_drop_rows)
+    return Proposal(
+        sorted({*measures, *categories, *added}),
+        dict.fromkeys(categories, "a category, added by columns=all")
+        | dict.fromkeys(added, "named in columns"),
+        coded=[column for column in categories if roles[column] is Role.CODE],
+        too_gappy=too_gappy,
+    )
+
+
+def _is_category(table: Table, column: int, role: Role, most: int = MOST_DESCRIBING_VALUES) -> bool:
+    return role in (Role.TEXT, Role.CODE, Role.YES_NO) and has_few_values(table, column, most)
+
+
+def _note_the_rest(
+    table: Table, roles: dict[int, Role], proposal: Proposal, advises_all: bool
+) -> None:
+    if len(proposal.columns) == len(table.names):
+        return
+    roles = roles | dict.fromkeys(proposal.too_gappy, Role.GAPPY)
+    others = sorted(roles.keys() - {*proposal.columns, *proposal.describing})
+    if not others:
+        return
+    described = [f"{table.names[column]} ({roles[column]})" for column in others]
+    note = f"Carried along, but not used for distance: {listed(described, _NAMES_IN_NOTE)}."
+    if advises_all and any(_looks_like_category(table, column, roles[column]) for column in others):
+        note += " To cluster on the categories too, use columns=all."
+    proposal.notes.append(note)
+
+
+def _looks_like_category(table: Table, column: int, role: Role) -> bool:
+    """Judge by the top rows alone, since a pass down a column of words is slow."""
+    most = min(MOST_DESCRIBING_VALUES, len(table) / 2)
+    return role in (Role.TEXT, Role.YES_NO) and 2 <= len(top_values(table, column)) <= most
+
+
+def _names(table: Table, columns: list[int]) -> str:
+    return listed([table.names[column] for column in columns], _NAMES_IN_NOTE)
