@@ -55,8 +55,9 @@ def new_items(settings: Element) -> list[Element]:
         for item in settings
         if _EVENTS in item.get(f"{{{_REGISTRY}}}path", "")
     )
-    for event in [each for each in _ON_OPENING if not re.search(rf"\b{each}\b", bindings)][:1]:
-        _node(_item(items, _EVENTS), event, {"BindingURL": _address("KMeansLinks.MendLinks")})
+    free = [event for event in _ON_OPENING if not re.search(rf"\b{event}\b", bindings)]
+    if free:
+        _node(_item(items, _EVENTS), free[0], {"BindingURL": _address("KMeansLinks.MendLinks")})
     return list(items)
 
 

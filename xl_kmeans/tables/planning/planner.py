@@ -5,7 +5,6 @@ from typing import Any
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.settings.text import TextSettings
 from xl_kmeans.tables.categories import distinct_words, is_category
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.planning import carried
@@ -19,7 +18,7 @@ from xl_kmeans.wording import listed, quoted
 
 def make_plan(table: Table, settings: Settings) -> Plan:
     """Return the Plan for a table that has already been through in_scope."""
-    if table.numbers.size == 0 and not isinstance(settings, TextSettings):
+    if table.numbers.size == 0 and not settings.reads_text:
         raise InputError("There is nothing to cluster: the table has no rows of data.")
     return Planner(table, settings, _given_lines(table, settings)).plan()
 
@@ -60,7 +59,7 @@ class Planner:
 
     def __init__(self, table: Table, settings: Settings, given: dict[int, Line]) -> None:
         self._table, self._settings, self._given = table, settings, given
-        self._is_text = isinstance(settings, TextSettings)
+        self._is_text = settings.reads_text
         self._notes: list[str] = []
         self._too_gappy: list[int] = []
         self._weight = column_named(table, settings.weights, "weights")
