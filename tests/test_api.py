@@ -95,3 +95,8 @@ def test_a_fit_scores_as_its_model_does():
 def test_a_slip_gets_a_suggestion(settings, meant):
     with pytest.raises(xk.InputError, match=f'Did you mean "?{meant}"?\\?'):
         xk.kmeans(FRAME, **settings)
+
+
+def test_a_setting_for_files_is_not_taken_for_a_slip():
+    with pytest.raises(xk.InputError, match="sheet is for reading or writing a file"):
+        xk.kmeans(FRAME, 3, sheet="Data")

@@ -91,8 +91,9 @@ class RowSettings:
     @classmethod
     def refusal(cls, name: str) -> str:
         """Return the message for a name that is not among the settings."""
-        names = list(cls.declared())
-        others = [each for each in FileKeywords.__annotations__ if each != name]
+        names, others = list(cls.declared()), FileKeywords.__annotations__
+        if name in others:
+            return f"{name} is for reading or writing a file, so it does not apply here."
         close = get_close_matches(_IN_SCIKIT_LEARN.get(name, name), [*names, *others], n=1)
         advice = f"Did you mean {close[0]}?" if close else f"There are {listed(names, 30)}."
         return f"There is no setting called {quoted(name)}. {advice}"
