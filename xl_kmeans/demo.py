@@ -23,15 +23,13 @@ _SEED = 0
 
 
 def make_demo(output: Path | None, overwrite: bool) -> Fit:
-    """Without an output, the result gets a free name in the current folder."""
+    """Write the demo workbook: to output, or else under a free name in the current folder."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "customers.xlsx"
         _customers().save(source)
         if output is None:
-            output, overwrite = (
-                Destination(Path("kmeans_demo.xlsx"), may_rename=True).first_free(),
-                False,
-            )
+            output = Destination(Path("kmeans_demo.xlsx"), may_rename=True).first_free()
+            overwrite = False
         return cluster_workbook(source, len(_GROUPS), output, overwrite=overwrite)
 
 

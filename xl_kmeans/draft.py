@@ -28,7 +28,7 @@ def escape_controls(text: str) -> str:
 
 
 def cut_to_length(text: str, most: int) -> str:
-    """The start of a text, within a limit of Excel's. It counts UTF-16 units: two for an emoji."""
+    """Return the start of a text, up to most UTF-16 units. Excel counts an emoji as two."""
     if 2 * len(text) <= most:
         return text
     units = text.encode("utf-16-le", "surrogatepass")
@@ -122,14 +122,14 @@ class Page:
         styles: list[Style],
         choices: NDArray[Any],
     ) -> None:
-        """Each cell takes the style at its place in choices."""
+        """Write values down a column, each in the style that its entry in choices picks."""
         ids = np.array([self._style_id(style) for style in styles])
         self.strips.append(Strip(top, column, values, ids[choices]))
 
     def put_spill(
         self, top: int, left: int, formula: str, rows: list[list[Any]], styles: Sequence[Style]
     ) -> None:
-        """A formula and its whole result, with a style for its header and one for each column."""
+        """Write a formula and its result. styles has one for the header, then one a column."""
         self.has_spills = True
         area = Area(top, left, top + len(rows) - 1, left + len(rows[0]) - 1)
         for at, (first, *rest) in enumerate(zip(*rows, strict=True)):
@@ -142,7 +142,7 @@ class Page:
             self.sheet.merged_cells.ranges.add(CellRange(area.address()))
 
     def hide_from(self, row: int) -> None:
-        """Below all that is shown. Hidden rows add no pages to a printout."""
+        """Start the hidden rows here, below all that is shown. They add no printed pages."""
         self.hidden_rows = range(row, row)
 
     def hide(self, left: int, *columns: Sequence[Any] | NDArray[Any]) -> int:
@@ -159,8 +159,11 @@ class Page:
     def set_width(self, column: int, characters: float) -> None:
         self.sheet.column_dimensions[column_letters(column)].width = characters
 
+    def widen(self, column: int, characters: float) -> None:
+        self.set_width(column, max(self.width(column), characters))
+
     def set_height(self, row: int, points: float) -> None:
-        """Tables side by side share rows, so the tallest need wins."""
+        """Make a row at least this tall. Tables side by side share their rows."""
         self.heights[row] = max(points, self.heights.get(row, 0))
 
     def _style_id(self, style: Style) -> int:

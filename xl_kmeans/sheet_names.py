@@ -58,7 +58,7 @@ def _numbered(names: Sequence[str], run: int) -> list[str]:
 
 
 def first_free(names: Sequence[str], existing: Iterable[str]) -> list[str]:
-    """They all take the same number."""
+    """Return the names with the lowest number after them that leaves all of them free."""
     taken = {name.casefold() for name in existing}
     runs = (_numbered(names, run) for run in count(1))
     return next(run for run in runs if taken.isdisjoint(map(str.casefold, run)))
@@ -81,13 +81,13 @@ def is_report(sheet: str) -> bool:
 
 
 def run_of(sheet: str) -> SheetNames | None:
-    """The names of the run that a sheet would belong to, going by its own name."""
+    """Return the sheet names of the run that a sheet belongs to, judging by its name."""
     number = sheet.rpartition(" ")[2]
     names = _of_run(int(number) if number.isdecimal() else 1)
     return names if sheet in names else None
 
 
 def earlier_results(existing: list[str]) -> list[SheetNames]:
-    """The runs whose Animation sheet is in a workbook, together with another of their sheets."""
+    """Return the runs that have an Animation sheet, and a Summary or Rows sheet."""
     runs = map(_of_run, range(1, len(existing) + 2))
     return [run for run in runs if run.animation in existing and {*run[:2]} & {*existing}]

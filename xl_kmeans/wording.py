@@ -13,11 +13,15 @@ _NEARLY_ALL = 0.8
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {plural(count, noun)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return noun if count == 1 else f"{noun}s"
 
 
 def figure(value: float, spread: float) -> str:
-    """With the decimals that two digits of the spread need."""
+    """Return a value as text, with enough decimals to show two digits of the spread."""
     size = spread if 0 < spread < math.inf else abs(value) or 1.0
     decimals = max(0, 1 - math.floor(math.log10(size)))
     if decimals > 8 or abs(value) >= 1e15:
@@ -38,7 +42,7 @@ def percent(share: float) -> str:
 
 
 def _as_a_cell_rounds(value: float, decimals: int) -> float:
-    """A spreadsheet takes 15 digits and rounds a half away from 0, where Python rounds to even."""
+    """Round as a spreadsheet does: from 15 digits, and a half away from 0 (not to even)."""
     if not math.isfinite(value):
         return value
     whole = Decimal(f"{value:.15g}").scaleb(decimals).to_integral_value(ROUND_HALF_UP)
@@ -46,22 +50,22 @@ def _as_a_cell_rounds(value: float, decimals: int) -> float:
 
 
 def listed(items: Sequence[str], most: int = 12, total: int | None = None) -> str:
-    """As in "a, b and c". A total says how many there are, where items holds only the first."""
+    """Return "a, b and c". Give total if items holds only the first of a longer list."""
     shown = list(items[:most])
     more = (total or len(items)) - len(shown)
     if more:
         shown.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
 def shortened(text: str, most: int, tail: int | None = None) -> str:
-    """Cut from the middle, unless the tail is 0: long names tend to differ at their ends."""
+    """Return the text with its middle cut out, since long names tend to differ at their ends."""
     tail = most // 3 if tail is None else tail
     return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
 
 
 def first_words(text: str, most: int) -> str:
-    """Cut between words, unless that would leave too little to go by."""
+    """Shorten a text between words, or in its middle if too few words would be left."""
     if len(text) <= most:
         return text
     words = text[:most].split(" ")[:-1]
@@ -72,7 +76,7 @@ def first_words(text: str, most: int) -> str:
 
 
 def brief_names(names: Sequence[str], most: int) -> list[str]:
-    """Long names lose the words that they share, or else their ends or their middles.
+    """Shorten long names by dropping the words that they share, or else their ends or middles.
 
     Different names stay different, even if one must then be longer than most.
     """
@@ -93,7 +97,7 @@ def brief_names(names: Sequence[str], most: int) -> list[str]:
 
 
 def _without(name: str, shared: set[str]) -> str:
-    """A shared word stays where the next leans on it, as in "sales in Asia" and "tier 2"."""
+    """Drop the shared words, except one that the next word needs: "sales in Asia", "tier 2"."""
     words, kept = name.split(), list[str]()
     for word, following in zip(words, [*words[1:], ""], strict=True):
         is_code = following[:1].isdigit() or len(following) == 1
@@ -112,7 +116,7 @@ def _outer_words(name: str, most: int) -> str:
 
 
 def text_width(text: str) -> float:
-    """In column widths, which count digits. It errs on the wide side, to allow for bold."""
+    """Return a text's width in column units (digits), erring wide to allow for bold."""
     return sum(map(_character_width, text))
 
 
@@ -121,11 +125,13 @@ def _character_width(character: str) -> float:
         return 2.2
     if character in "mwMW%@":
         return 1.75
-    return 0.65 if character in " fijlrtI.,:;()'\"" else 1.3 if character.isupper() else 1.08
+    if character in " fijlrtI.,:;()'\"":
+        return 0.65
+    return 1.3 if character.isupper() else 1.08
 
 
 def printable(text: str) -> str:
-    """Text from a file must not be able to steer a terminal, or to break a chart's XML."""
+    """Replace control characters, which could steer a terminal or break a chart's XML."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -28,7 +28,7 @@ def test_a_collapsed_run_is_never_the_best():
     rows = np.hstack([2 * np.eye(12), np.eye(3).repeat(4, axis=0)])
     assert xk.tune(rows, k=3, m=[3, 1.1]).table["Verdict"].tolist() == ["Collapsed", "Best"]
     tuned = xk.tune(TABLE, method="fuzzy")
-    assert (tuned.best["k"], tuned.judge) == (3, "Xie-Beni")
+    assert (tuned.best["k"], tuned.deciding_index) == (3, "Xie-Beni")
 
 
 def test_a_map_must_not_outgrow_its_rows():
@@ -48,7 +48,7 @@ def test_methods_are_compared_only_against_known_classes(tmp_path):
     with pytest.raises(xk.InputError, match="Give classes"):
         xk.tune(tickets(), **{**settings, "dimensions": 5})
     tuned = xk.tune(tickets(), classes=np.arange(45) % 3, **settings)
-    assert (len(tuned.table), tuned.judge) == (12, "Purity")
+    assert (len(tuned.table), tuned.deciding_index) == (12, "Purity")
     assert tuned.fit.comparison.purity == tuned.table["Purity"].max() == 1
     assert new_faults(tuned.to_excel(tmp_path / "a.xlsx")) == []
 
@@ -76,4 +76,4 @@ def test_a_tie_is_told_in_plain_words():
 def test_maps_are_judged_by_their_own_errors():
     values = np.random.default_rng(0).uniform(size=(150, 2))
     tuned = xk.tune(values, shape=[2, 4])
-    assert tuned.indices[tuned.best_place][tuned.judge] == tuned.fit.quantization_error
+    assert tuned.indices[tuned.best_place][tuned.deciding_index] == tuned.fit.quantization_error

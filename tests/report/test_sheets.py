@@ -26,6 +26,14 @@ def test_the_summary_gives_the_finding_the_centroids_and_the_settings(tmp_path):
     assert [fit.notes[0]] in rows
 
 
+@pytest.mark.parametrize("scale", ["log", "standard"])
+@pytest.mark.parametrize(("run", "columns"), [(xk.kmeans, 1), (xk.kmeans, 3), (xk.som, 3)])
+def test_the_summary_says_at_its_top_that_logarithms_were_used(tmp_path, run, columns, scale):
+    fit = run(blobs(30, columns, 2), scale=scale)
+    top = cells(fit.to_excel(tmp_path / "out.xlsx"), "Summary")[:3]
+    assert ("logarithms" in str(top)) == (scale == "log")
+
+
 def test_rows_are_the_source_with_cluster_and_distance(tmp_path):
     fit = xk.cluster_workbook(customer_book(tmp_path / "book.xlsx"), 3)
     results = customer_labels(), fit.distances, fit.silhouettes, fit.next_nearest

@@ -21,7 +21,7 @@ Integers = NDArray[np.int64]
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
-    """A read-only view, so that changing a result cannot change the sheets made from it."""
+    """Return a read-only view, so that a caller cannot change the sheets made from a result."""
     view = array.view()
     view.flags.writeable = False
     return view
@@ -33,9 +33,9 @@ class Assignment:
     def __init__(
         self, space: Space, centres: Floats, members: Indices, numbers: Integers, are_free: bool
     ) -> None:
-        """are_free says that the centres are not the middles of their rows."""
-        # Free centres are averages too, with weights of their own, unless the space is bent.
-        self._shows_averages = space.is_bent or not are_free
+        """Hold one state. are_free means that a centre need not be the average of its rows."""
+        # Free centres are averages too, with weights of their own, unless the scale is nonlinear.
+        self._shows_averages = space.is_nonlinear or not are_free
         self.space = space
         self._centres = centres
         self._members = members

@@ -9,7 +9,6 @@ from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.measuring.matching import given_centres
 from xl_kmeans.analysis.measuring.space import Space, space_of
 from xl_kmeans.analysis.methods.kmeans import best_run
-from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.refitting import start_from, with_models_columns
 from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.engine.points import TooFewDistinctRowsError
@@ -21,11 +20,13 @@ from xl_kmeans.tables.measures import column_given
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 
+_resolve_name = cache(resolve_name)
+
 
 def fit_table(table: Table, settings: Settings) -> Clustering:
     settings = settings.completed()
     announce("Clustering")
-    if isinstance(settings.start, Model):  # it names its columns, as a setting does
+    if settings.earlier:  # a model names its columns, as a setting does
         table = in_scope(table, settings, settings.start.columns)
         settings = with_models_columns(settings, table)
     else:
@@ -33,13 +34,8 @@ def fit_table(table: Table, settings: Settings) -> Clustering:
     return fit_space(space_of(table, settings), settings, result_class(settings))
 
 
-@cache
-def _class_at(path: str) -> type[Clustering]:
-    return cast(type[Clustering], resolve_name(path))
-
-
 def result_class(settings: Settings) -> type[Clustering]:
-    return _class_at(settings.method_settings.result)
+    return cast(type[Clustering], _resolve_name(settings.method_settings.result))
 
 
 def fit_space(space: Space, settings: Settings, kind: type[Clustering]) -> Clustering:

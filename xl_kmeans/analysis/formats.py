@@ -40,7 +40,7 @@ class Format(NamedTuple):
 
 
 def duration_format(days: Floats) -> Format:
-    """A sheet cannot show a negative duration, so a column that has one stays in days."""
+    """Return a format for durations, or for days if one is negative: a sheet cannot show it."""
     days = days[np.isfinite(days)]
     if (days < 0).any():
         return rounded_format(days)
@@ -51,9 +51,8 @@ def _with_decimals(size: float, decimals: int) -> Format:
     if size >= _LARGEST_IN_FULL or (decimals > _MOST_DECIMALS and size < 1e-4):
         return Format("0.000E+00", 13)
     decimals = min(decimals, _MOST_DECIMALS)
-    return Format(
-        "#,##0" + "." * (decimals > 0) + "0" * decimals, len(f"{size:,.{decimals}f}") * 1.1 + 3
-    )
+    code = "#,##0." + "0" * decimals if decimals else "#,##0"
+    return Format(code, len(f"{size:,.{decimals}f}") * 1.1 + 3)
 
 
 def _size(values: Floats) -> float:
@@ -61,7 +60,7 @@ def _size(values: Floats) -> float:
 
 
 def _decimals(values: Floats, digits: int) -> int:
-    """Enough to show that many digits of the values' size or, if it is less, of their range."""
+    """Return the decimals that show so many digits of the values' size, or range if smaller."""
     size = _size(values)
     if size == 0:
         return 0
@@ -71,13 +70,13 @@ def _decimals(values: Floats, digits: int) -> int:
 
 
 def rounded_format(values: Floats, digits: int = 3) -> Format:
-    """For computed figures."""
+    """Return a format for computed figures, with about so many significant digits."""
     values = values[np.isfinite(values)]
     return _with_decimals(_size(values), _decimals(values, digits))
 
 
 def exact_format(values: Floats) -> Format:
-    """For the user's own figures: the decimals that they have, where those are few."""
+    """Return a format for the user's own figures, which keeps their decimals if few."""
     values = values[np.isfinite(values)]
     size = _size(values)
     sample = values[:: len(values) // 2_000 + 1]
@@ -88,16 +87,17 @@ def exact_format(values: Floats) -> Format:
 
 
 def as_percent(shown: Format) -> Format:
-    """Given the format for a hundred times the values."""
-    return Format(shown.code + "%" * ("E" not in shown.code), shown.width + 2)
+    """Return the percentage form of a format that was fitted to 100 times the values."""
+    return Format(shown.code if "E" in shown.code else f"{shown.code}%", shown.width + 2)
 
 
 def width_in(code: str, size: float) -> float:
-    """Enough for a number of this size in a format of the user's. It errs on the wide side."""
+    """Return a generous column width for a number of this size in the user's format."""
     widths = []
     for section in _UNSHOWN.sub("", code).split(";"):
         section = re.sub(r"(?i)mmmm|dddd", "September", section)
-        whole = f"{size * 100 ** ('%' in section):,.0f}" if re.search("[0#?]", section) else ""
+        number = 100 * size if "%" in section else size
+        whole = f"{number:,.0f}" if re.search("[0#?]", section) else ""
         widths.append(text_width(re.sub(r"[#,]*0", "", section, count=1) + whole[:20]))
     return min(_WIDEST_WORD, max(widths) + 3)
 
@@ -121,7 +121,7 @@ class CentreColumn(NamedTuple):
         return not (self.is_date or self.words or self.format.code.endswith(("%", TIME)))
 
     def cells(self, values: Floats) -> Sequence[Any]:
-        """Dates are given as dates, because their day numbers depend on the workbook."""
+        """Return the values as cells. Dates become dates, as day numbers vary by workbook."""
         if self.words:
             return [self.words[int(code)] for code in values]
         if self.is_date:
@@ -130,7 +130,7 @@ class CentreColumn(NamedTuple):
 
 
 def centre_columns(fit: Assignment, most: int | None = None) -> list[CentreColumn]:
-    """In the table's order. Of more than most, those that separate the clusters best."""
+    """Return the columns to show, in order: at most so many, of those that separate best."""
     if not fit.space.shown_columns:
         return []
     ranked = np.argsort(-fit.variance_explained_by_column, kind="stable")[:most]
@@ -148,7 +148,7 @@ def centre_columns(fit: Assignment, most: int | None = None) -> list[CentreColum
         shown = Format(DATE, 13) if is_date else _with_decimals(_size(values), decimals)
         if fit.space.holds_durations(at):
             shown = duration_format(values)
-        elif "E" not in shown.code and fit.table.holds_percentages(fit.space.measures.columns[at]):
+        elif "E" not in shown.code and fit.space.holds_percentages(at):
             shown = as_percent(_with_decimals(100 * _size(values), max(0, decimals - 2)))
         columns.append(CentreColumn(at, fit.columns[at], shown, is_date))
     return columns

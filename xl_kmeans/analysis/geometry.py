@@ -12,8 +12,8 @@ from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
 from xl_kmeans.tables.measures import column_values, select_measures
-from xl_kmeans.tables.table import Table
-from xl_kmeans.wording import counted, listed, quoted
+from xl_kmeans.tables.table import Table, no_such_column
+from xl_kmeans.wording import counted
 
 _MOST_DISTANCES = 10_000_000
 
@@ -47,7 +47,7 @@ def nearness(points: Table, centres: Table, metric: str | None) -> Nearness:
 
 
 def _shared_columns(points: Table, centres: Table) -> tuple[list[int], list[int]]:
-    """The coordinates in each table: by name where both have a header, and else by position."""
+    """Return each table's coordinate columns: by name if both have headers, else by place."""
     theirs = np.flatnonzero(centres.gaps < len(centres)).tolist()
     if not theirs:
         raise InputError("There are no numbers in centres.")
@@ -55,12 +55,11 @@ def _shared_columns(points: Table, centres: Table) -> tuple[list[int], list[int]
         # A column that numbers the centres is no coordinate.
         numbering = {centres.named(name) for name in ("Cluster", "Centre", "Center")}
         theirs = [column for column in theirs if column not in numbering] or theirs
-        found = [points.named(centres.names[column]) for column in theirs]
-        absent = [
-            quoted(centres.names[c]) for c, at in zip(theirs, found, strict=True) if at is None
-        ]
-        if absent:
-            raise InputError(f"points has no column called {listed(absent)}, as centres has.")
+        names = [centres.names[column] for column in theirs]
+        found = list(map(points.named, names))
+        if absent := [name for name, at in zip(names, found, strict=True) if at is None]:
+            fault = no_such_column(absent, points.names, passed_over=found)
+            raise InputError(f"points does not match centres. {fault}")
         return [at for at in found if at is not None], theirs
     # A column of names is passed over, but an empty one is a coordinate that is missing.
     ours = list(range(len(points.names)))

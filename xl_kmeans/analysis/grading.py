@@ -1,20 +1,14 @@
 """Grades from marks: the proven best clustering of one column, named from the top down."""
 
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from xl_kmeans.analysis.measuring.space import build_space
-from xl_kmeans.analysis.result import (
-    Overview,
-    Result,
-    Sheet,
-    attributes,
-    file_of,
-    row_frame,
-)
+from xl_kmeans.analysis.result import Overview, Result, Sheet, attributes, file_of, row_frame
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.search.exact import exact_labels
@@ -63,7 +57,7 @@ class Grades(Result):
         self._inner = inner = _within_fences(self._marks, self._counts, bool(settings.outliers))
         self._points, k = self.space.points.subset(np.arange(*inner)), len(settings.grades)
         if k > len(self._points):
-            rest = " besides the outliers" * (len(self._points) < len(self._marks))
+            rest = " besides the outliers" if len(self._points) < len(self._marks) else ""
             raise InputError(
                 f"There are {k} grades, but only {counted(len(self._points), 'different mark')}"
                 f"{rest}. Give fewer grades."
@@ -72,7 +66,7 @@ class Grades(Result):
         top, bottom = [*settings.outliers, "", ""][:2]
         self._names = np.array([top, *settings.grades, bottom], object)
         self._places = np.zeros(len(self._marks), np.intp)
-        self._places[: inner[0]] = k + bool(bottom)
+        self._places[: inner[0]] = k + 1 if bottom else k
         self._places[slice(*inner)] = _from_the_top(self._run.labels.astype(np.intp), k)
 
     def __repr__(self) -> str:
@@ -91,24 +85,22 @@ class Grades(Result):
 
     @property
     def marks(self) -> Floats:
-        """For each row of the table; NaN for an absentee."""
+        """The mark of each row of the table; NaN for an absentee."""
         return np.asarray(self.space.by_row(self._marks, np.nan))
 
     @property
     def grades(self) -> list[str]:
-        """For each row of the table; empty for an absentee."""
+        """The grade of each row of the table; empty for an absentee."""
         return self._by_row(self._names[self._places].tolist())
 
     @cached_property
     def bands(self) -> list[Band]:
-        """The highest first."""
+        """The range of marks in each grade, from the highest grade down."""
         bands = []
         for place in np.unique(self._places):
             marks, counts = (each[self._places == place] for each in (self._marks, self._counts))
-            (lowest, highest), mean = (
-                marks[[0, -1]].tolist(),
-                float(np.average(marks, None, counts)),
-            )
+            lowest, highest = marks[[0, -1]].tolist()
+            mean = float(np.average(marks, weights=counts))
             bands.append(Band(self._names[place], lowest, highest, int(counts.sum()), mean))
         return bands
 
@@ -122,8 +114,7 @@ class Grades(Result):
     @property
     def sse(self) -> float:
         """Squared distances from the marks, other than outliers, to the means of their grades."""
-        unit = self.space.scaling.distance_unit
-        return self._run.total * unit * unit
+        return self.space.ruler.squares(self._run.total)
 
     @property
     def margin(self) -> float:
@@ -136,14 +127,9 @@ class Grades(Result):
     def near_boundary(self) -> list[str]:
         """For each row, as "1.5 below B" if a mark of another grade is within the margin."""
         remarks = [""] * len(self._marks)
-        sides = [
-            (a.lowest, a.grade, b, "below")
-            for a, b in zip(self.bands, self.bands[1:], strict=False)
-        ]
-        sides += [
-            (b.highest, b.grade, a, "above")
-            for a, b in zip(self.bands, self.bands[1:], strict=False)
-        ]
+        pairs = list(pairwise(self.bands))
+        sides = [(upper.lowest, upper.grade, lower, "below") for upper, lower in pairs]
+        sides += [(lower.highest, lower.grade, upper, "above") for upper, lower in pairs]
         decimals = _decimals_of(self._marks)
         nearest = np.full(len(self._marks), self.margin * (1 + 1e-9))
         for edge, grade, band, side in sides:
@@ -161,7 +147,8 @@ class Grades(Result):
         points, k, first = self._points, len(self.settings.grades), self._inner[0]
         gets = np.zeros((len(self._marks), len(self._names)), bool)
         for removed in self._removals:
-            weights = points.weights - (np.arange(len(points)) == removed)
+            weights = points.weights.copy()
+            weights[removed] -= 1
             kept = np.flatnonzero(weights)
             if len(kept) >= k and self._run.total > 0:
                 rest = Points(points.values[kept], weights[kept])
@@ -231,14 +218,14 @@ class Grades(Result):
 
 
 def _decimals_of(marks: Floats) -> int | None:
-    """Those that the marks are given to, if they are few."""
+    """Return how many decimals the marks have, or None if it is more than three."""
     if np.abs(marks).max() >= 1e9:
         return None
     return next((n for n in range(4) if np.allclose(marks.round(n), marks, 1e-13, 0)), None)
 
 
 def _within_fences(marks: Floats, counts: Floats, is_fenced: bool) -> tuple[int, int]:
-    """The span of the marks that are no outliers by Tukey's rule."""
+    """Return the start and stop of the marks that are not outliers by Tukey's rule."""
     low, high = np.percentile(marks.repeat(counts.astype(np.intp)), [25, 75])
     if not is_fenced or low == high:
         return 0, len(marks)
@@ -247,5 +234,5 @@ def _within_fences(marks: Floats, counts: Floats, is_fenced: bool) -> tuple[int,
 
 
 def _from_the_top(labels: Positions, k: int) -> Positions:
-    """For the labels of ascending marks, 1 for the highest cluster down to k."""
+    """Renumber the labels of ascending marks, from 1 for the highest cluster down to k."""
     return np.asarray(k - np.cumsum(np.diff(labels, prepend=labels[0]) != 0))

@@ -43,7 +43,7 @@ class Grouping:
         return new_stream(self.settings.seed, branch)
 
     def chances(self, most: int, fewest: int) -> Floats:
-        """Of each point, in a sample of about most, with about fewest from a small cluster."""
+        """Return each point's chance in a sample of most, with at least fewest from a cluster."""
         if len(self.points) <= most:
             return np.ones(len(self.points))
         weights = self.points.weights
@@ -55,7 +55,7 @@ class Grouping:
         return np.minimum(1, chances)
 
     def drawn(self, most: int, stream: Stream, always: Mask | None = None) -> Drawn:
-        """A sample that has rows of every cluster."""
+        """Return a random sample that has rows of every cluster, and those marked in always."""
         chances = self.chances(most, fewest=40)
         if always is not None:
             chances[always] = 1

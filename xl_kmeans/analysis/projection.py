@@ -24,11 +24,9 @@ class Projection:
 
     @cached_property
     def _drawn(self) -> list[int]:
-        """The measures. Categories would only stack the rows in layers, but may be all there is."""
-        everything = range(len(self.fit.columns))
-        return [at for at in everything if at not in self.fit.space.measures.categories] or [
-            *everything
-        ]
+        """The columns to draw: the measures if there are any, as categories only form stripes."""
+        every = list(range(len(self.fit.columns)))
+        return [at for at in every if at not in self.fit.space.measures.categories] or every
 
     @property
     def is_strip(self) -> bool:
@@ -49,7 +47,7 @@ class Projection:
 
     @property
     def shows_durations(self) -> tuple[bool, bool]:
-        """Tell of each axis whether it is a column of durations."""
+        """Whether each axis is a column of durations."""
         drawn = self._drawn if self.is_direct else []
         across, up, *_ = *map(self.fit.space.holds_durations, drawn), False, False
         return across, up
@@ -68,7 +66,7 @@ class Projection:
         return first, second
 
     def sample(self, most: int) -> Positions:
-        """About that many clustered rows, in the table's order, with some from every cluster."""
+        """Return about most clustered rows, in the table's order, with some of every cluster."""
         labels, sizes = self.fit.labels, self.fit.sizes
         rows = np.flatnonzero(labels)
         if len(rows) <= most:
@@ -82,14 +80,14 @@ class Projection:
         )
 
     def of_rows(self, rows: Positions) -> Floats:
-        """(rows, 2). In a strip, the height only keeps equal values from hiding each other."""
+        """Return the rows' (x, y). In a strip, y is jitter that keeps equal values apart."""
         places = self.of_values(self.fit.space.values_of(rows))
         if self.is_strip:
             places[:, 1] = (np.arange(len(rows)) * 0.6180339887 % 1 - 0.5) * 1.2
         return places
 
     def of_values(self, values: Floats) -> Floats:
-        """(rows, 2), for rows or centres in the user's units."""
+        """Return the (x, y) of rows or centres that are given in the user's units."""
         if self.is_direct:
             return np.column_stack([values[:, self._drawn], np.zeros(len(values))])[:, :2]
         middle, axes, _ = self._components
@@ -100,9 +98,8 @@ class Projection:
     def _components(self) -> tuple[Floats, Floats, Floats]:
         """The scaled data's mean, its two main axes, and the share of variance along each."""
         points = self.fit.space.points
-        middle, axes, variances = principal_axes(
-            points.values[:, self._scaled_columns], points.weights
-        )
+        values = points.values[:, self._scaled_columns]
+        middle, axes, variances = principal_axes(values, points.weights)
         return middle, axes, variances[:2] / (variances.sum() or 1.0)
 
 
@@ -115,10 +112,9 @@ class _TextProjection(Projection):
     def titles(self) -> tuple[str, str]:
         if self.is_direct:
             return super().titles
-        first, second = (
-            f"{share:.0%} of the variation in the texts" for share in self._components[2]
-        )
-        return f"Across: {first}", f"Up: {second}"
+        across, up = self._components[2]
+        whole = "of the variation in the texts"
+        return f"Across: {across:.0%} {whole}", f"Up: {up:.0%} {whole}"
 
     @cached_property
     def _components(self) -> tuple[Floats, Floats, Floats]:
@@ -138,7 +134,7 @@ def projection_of(fit: Clustering) -> Projection:
 
 
 def _spreading_axes(centres: Floats) -> Floats:
-    """The two of the centres' own principal axes that best keep each clear of its neighbour.
+    """Return the two principal axes of the centres that keep them furthest apart.
 
     Among texts, a first component often does no more than set one odd theme apart from the rest.
     """

@@ -38,7 +38,7 @@ class Step(Assignment):
 
 
 class Steps(Sequence[Step]):
-    """Those of K-means. Another method says in a subclass what its own steps do."""
+    """The steps of K-means. Another method describes its own in a subclass."""
 
     name = "Iteration"
     are_free = False

@@ -14,13 +14,7 @@ from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.fitting import fit_space, result_class
 from xl_kmeans.analysis.measuring.space import Space, space_of
 from xl_kmeans.analysis.methods.fuzzy import XIE_BENI
-from xl_kmeans.analysis.result import (
-    Overview,
-    Result,
-    Sheet,
-    file_of,
-    records,
-)
+from xl_kmeans.analysis.result import Overview, Result, Sheet, file_of, records
 from xl_kmeans.engine.randomness import Branch, new_stream
 from xl_kmeans.errors import InputError
 from xl_kmeans.progress import announce, silenced
@@ -34,7 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_PAIRED = 5_000
-_TIDY_MAP, _ROWS_A_UNIT = 0.15, 5
+_MOST_TOPOGRAPHIC, _ROWS_A_UNIT = 0.15, 5
 _RAND, _PURITY = "Adjusted Rand", "Purity"
 _QUANTISATION, _TOPOGRAPHIC = "Quantisation error", "Topographic error"
 
@@ -47,15 +41,12 @@ class Tuned(Result):
         widest = max(sweep.runs, key=lambda run: run.value("dimensions") or run.settings.k or 0)
         self.space = self._space_for(widest.settings)
         """Where every run's silhouette is measured, since fewer dimensions would flatter it."""
-        self._sample = Sample.of(self.space).thinned(
-            _MOST_PAIRED, new_stream(widest.settings.seed, Branch.TUNING)
-        )
+        stream = new_stream(widest.settings.seed, Branch.TUNING)
+        self._sample = Sample.of(self.space).thinned(_MOST_PAIRED, stream)
         self._notes = list(self.space.notes)
-        self.runs, self.indices, self._is_sound = (
-            list[Run](),
-            list[dict[str, float]](),
-            list[bool](),
-        )
+        self.runs: list[Run] = []
+        self.indices: list[dict[str, float]] = []
+        self._is_sound: list[bool] = []
         self._counts: list[int] = []
         faults = []
         for number, run in enumerate(sweep.runs):
@@ -72,7 +63,7 @@ class Tuned(Result):
         if self._sample.rows < len(self.space.measures.values):
             self.notes.append(f"The indices use a seeded sample of {self._sample.rows:,} rows.")
         self.varied = varied(self.runs) or ["k"]
-        self.best_place, self.judge, self._why = self._pick()
+        self.best_place, self.deciding_index, self._why = self._pick()
         self.fit = self._fit(self.runs[self.best_place])
         """The result with the best settings."""
 
@@ -86,38 +77,35 @@ class Tuned(Result):
 
     @property
     def reason(self) -> str:
-        shown = [f"{each[self.judge]:.3g}" for each in self.indices]
+        shown = [f"{each[self.deciding_index]:.3g}" for each in self.indices]
         labels = [run.described(self.varied) for run in self.runs]
         best = self.best_place
         reason = (
             f"Of {counted(len(self.runs), 'run')}, the best is {labels[best] or 'the first'}. "
             f"It has {self._why} ({shown[best]})."
         )
-        level = [
+        tied = [
             labels[at]
             for at, score in enumerate(shown)
             if at != best and score == shown[best] and self._is_sound[at]
         ]
-        return reason + f" To three digits, it ties with {listed(level, 3)}." * bool(level)
+        return f"{reason} To three digits, it ties with {listed(tied, 3)}." if tied else reason
 
     @property
     def index_names(self) -> list[str]:
-        """The one that decides comes first."""
-        return list(dict.fromkeys([self.judge, *(name for each in self.indices for name in each)]))
+        """The names of the indices, starting with the one that decides."""
+        return list(
+            dict.fromkeys([self.deciding_index, *(name for each in self.indices for name in each)])
+        )
 
     @property
     def columns(self) -> dict[str, list[Any]]:
-        return {
-            **{name: [run.value(name) for run in self.runs] for name in self.varied},
-            **{
-                name: [each.get(name, math.nan) for each in self.indices]
-                for name in self.index_names
-            },
-            "Verdict": [
-                "Best" if at == self.best_place else "" if is_sound else "Collapsed"
-                for at, is_sound in enumerate(self._is_sound)
-            ],
-        }
+        columns = {name: [run.value(name) for run in self.runs] for name in self.varied}
+        for name in self.index_names:
+            columns[name] = [each.get(name, math.nan) for each in self.indices]
+        columns["Verdict"] = ["" if is_sound else "Collapsed" for is_sound in self._is_sound]
+        columns["Verdict"][self.best_place] = "Best"
+        return columns
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -152,9 +140,8 @@ class Tuned(Result):
     def _space_for(self, settings: Any) -> Space:
         """Return the space of a run. Only the latest is kept, for the sake of memory."""
         if not self.is_text:
-            return self._spaces.get(None) or self._spaces.setdefault(
-                None, space_of(self._table, settings)
-            )
+            self._spaces = self._spaces or {None: space_of(self._table, settings)}
+            return self._spaces[None]
         # SciPy is slow to load, and only text needs it.
         from xl_kmeans.analysis.text.space import Documents, dimensions_for, text_space
 
@@ -188,7 +175,7 @@ class Tuned(Result):
         self._is_sound.append(not getattr(fit, "has_collapsed", False))
 
     def _pick(self) -> tuple[int, str, str]:
-        """A run's place, the index that chose it, and why."""
+        """Return the best run's place, the index that chose it, and why."""
         first, swept = self.indices[0], set(self.varied)
         allowed = self._is_sound if any(self._is_sound) else [True] * len(self.runs)
         name, sign, why = SILHOUETTE, 1, "the highest silhouette"
@@ -201,19 +188,16 @@ class Tuned(Result):
         elif _TOPOGRAPHIC in first and "dimensions" not in swept:
             rows = len(self.space.measures.values)
             allowed = [
-                each[_TOPOGRAPHIC] <= _TIDY_MAP and rows >= _ROWS_A_UNIT * count
+                each[_TOPOGRAPHIC] <= _MOST_TOPOGRAPHIC and rows >= _ROWS_A_UNIT * count
                 for each, count in zip(self.indices, self._counts, strict=True)
             ]
             name, sign = _QUANTISATION, -1
             why = (
                 f"the lowest quantisation error of the maps with a topographic error of at most "
-                f"{_TIDY_MAP} and {_ROWS_A_UNIT} or more rows a unit"
+                f"{_MOST_TOPOGRAPHIC} and {_ROWS_A_UNIT} or more rows a unit"
             )
             if not any(allowed):
-                allowed, name, why = (
-                    [True] * len(allowed),
-                    _TOPOGRAPHIC,
-                    "the lowest topographic error",
-                )
+                allowed = [True] * len(allowed)
+                name, why = _TOPOGRAPHIC, "the lowest topographic error"
         scores = np.array([sign * each[name] for each in self.indices]).round(9)
         return int(np.argmax(np.where(allowed & np.isfinite(scores), scores, -np.inf))), name, why

@@ -74,10 +74,10 @@ class Axis(NamedTuple):
 
 class _Chart:
     def __init__(self, chart: Any, page: Page, area: Area, title: str) -> None:
-        """openpyxl's type stubs do not know most of a chart's attributes."""
+        """Place a chart on the page. It is typed Any, as openpyxl's stubs lack most attributes."""
         self._page, self._chart = page, chart
         self._unlisted: list[int] = []
-        chart.title = _title(title, _lettering(12, NAVY, bold=True))
+        chart.title = _title(title, _font(12, NAVY, bold=True))
         chart.legend = None
         chart.roundedCorners = False
         chart.visible_cells_only = False  # the points are kept out of sight
@@ -93,14 +93,14 @@ class _Chart:
         keep_charts_whole(page)
 
     def show_legend(self) -> None:
-        """Call once every series has been added."""
+        """Add the legend. Call this after the last series is added."""
         entries = [LegendEntry(at, delete=True) for at in self._unlisted]
         self._chart.legend = Legend(
-            "b", entries, overlay=False, txPr=_text_properties(_lettering(9, INK))
+            "b", entries, overlay=False, txPr=_text_properties(_font(9, INK))
         )
 
     def _label(self, name: str) -> SeriesLabel:
-        """In a cell, where there is room for one: Calc drops any other when it copies the sheet."""
+        """Return a series' name, kept in a cell if possible: Calc drops others in a copy."""
         name = _chart_text(name)
         if not self._page.hidden_rows.start:
             return SeriesLabel(v=name)
@@ -115,13 +115,12 @@ class _Chart:
         # Previews draw from this cache, and would put a cached #N/A at zero.
         drawn = np.flatnonzero(np.isfinite(values)).tolist()
         points = [NumVal(at, v=repr(float(values[at]))) for at in drawn]
-        return NumRef(
-            self._cells(top, column, len(values)), NumData("General", len(values), points)
-        )
+        cells = self._cells(top, column, len(values))
+        return NumRef(cells, NumData("General", len(values), points))
 
 
 class Bars(_Chart):
-    """Level bars, the first at the top. Their figures are kept in the page's hidden rows."""
+    """Horizontal bars, the first at the top. Their figures are kept in the page's hidden rows."""
 
     def __init__(
         self,
@@ -140,14 +139,14 @@ class Bars(_Chart):
         names = chart.x_axis
         names.axPos, names.delete, names.tickLblPos, names.tickLblSkip = "l", False, "low", 1
         names.majorTickMark = names.minorTickMark = "none"
-        names.txPr = _text_properties(_lettering(9, INK))
+        names.txPr = _text_properties(_font(9, INK))
         names.spPr = GraphicalProperties(ln=_line(GREY))
         # Bars are drawn from the bottom up, so everything is stored in reverse.
         self._labels = [_chart_text(label) for label in reversed(labels)]
         self._labels_top = page.hide(STORE_COLUMN, self._labels)
 
     def add(self, name: str, values: Floats, colours: str | list[str]) -> None:
-        """One colour for the series, or one for each bar."""
+        """Add a series, with one colour for all its bars or one for each."""
         count = len(self._chart.series)
         series: Any = Series(count, count, self._label(name), invertIfNegative=False)
         words = StrData(len(values), [StrVal(at, label) for at, label in enumerate(self._labels)])
@@ -166,10 +165,9 @@ class Bars(_Chart):
 
 class Scatter(_Chart):
     def __init__(self, page: Page, area: Area, title: str, x: Axis, y: Axis) -> None:
-        """An axis with no title is hidden."""
-        super().__init__(
-            ScatterChart(scatterStyle="lineMarker", varyColors=False), page, area, title
-        )
+        """Place a scatter chart on the page. An axis with no title is hidden."""
+        chart = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+        super().__init__(chart, page, area, title)
         _set_up_axis(self._chart.x_axis, x, "b")
         _set_up_axis(self._chart.y_axis, y, "l")
         self._chart.x_axis.crosses = self._chart.y_axis.crosses = "min"
@@ -196,7 +194,7 @@ class Scatter(_Chart):
             series.dLbls = DataLabelList(
                 dLblPos="ctr", showSerName=True, **dict.fromkeys(hidden, False)
             )
-            series.dLbls.txPr = _text_properties(_lettering(9, WHITE, bold=True))
+            series.dLbls.txPr = _text_properties(_font(9, WHITE, bold=True))
         if not in_legend:
             self._unlisted.append(series.idx)
         self._chart.series.append(series)
@@ -208,7 +206,7 @@ class Scatter(_Chart):
 
 
 def hidden_points(page: Page, places: Floats) -> Plotted:
-    """Points that are kept in the page's hidden rows."""
+    """Store points in the page's hidden rows, and return where they are."""
     top = page.hide(STORE_COLUMN, places[:, 0], places[:, 1])
     return Plotted(top, STORE_COLUMN, STORE_COLUMN + 1, places)
 
@@ -218,7 +216,7 @@ def marker(shape: Any, size: int, fill: str) -> Marker:
 
 
 def _chart_text(text: str) -> str:
-    """Text that is safe in a chart, and no longer than Excel allows a title or a name to be."""
+    """Return text that is safe in a chart, and within Excel's limit for a title or a name."""
     text = printable(text)
     if cut_to_length(text, _LONGEST_TEXT) == text:
         return text
@@ -229,20 +227,20 @@ def _line(colour: str, points: float = 0.75) -> LineProperties:
     return LineProperties(w=round(points * _EMU_PER_POINT), solidFill=colour)
 
 
-def _lettering(size: int, colour: str, bold: bool = False) -> CharacterProperties:
+def _font(size: int, colour: str, bold: bool = False) -> CharacterProperties:
     return CharacterProperties(sz=size * 100, b=bold, solidFill=colour, latin=Font("Calibri"))
 
 
-def _text_properties(lettering: CharacterProperties) -> RichText:
-    paragraph = Paragraph(ParagraphProperties(defRPr=lettering), lettering)
+def _text_properties(font: CharacterProperties) -> RichText:
+    paragraph = Paragraph(ParagraphProperties(defRPr=font), font)
     paragraph.r = []
     return RichText(p=[paragraph])
 
 
-def _title(text: str, lettering: CharacterProperties, upright: bool = False) -> Title:
-    run = RegularTextRun(lettering, _chart_text(text))
+def _title(text: str, font: CharacterProperties, upright: bool = False) -> Title:
+    run = RegularTextRun(font, _chart_text(text))
     body = RichTextProperties(rot=_QUARTER_TURN_BACK, vert="horz") if upright else None
-    paragraph = Paragraph(ParagraphProperties(defRPr=lettering), r=[run])
+    paragraph = Paragraph(ParagraphProperties(defRPr=font), r=[run])
     return Title(Text(rich=RichText(body, p=[paragraph])), overlay=False)
 
 
@@ -260,25 +258,25 @@ def _set_up_axis(drawn: Any, axis: Axis, side: str) -> None:
     if not axis.title:
         drawn.majorGridlines = None
         return
-    drawn.title = _title(axis.title, _lettering(10, INK), upright=side == "l")
-    code = rounded_format(np.array([step * 100**axis.in_percent]), digits=1).code
+    drawn.title = _title(axis.title, _font(10, INK), upright=side == "l")
+    code = rounded_format(np.array([100 * step if axis.in_percent else step]), digits=1).code
     if axis.in_percent:
         code += "%"
     elif is_duration:
         code = TIME
     drawn.numFmt = NumFmt(code if max(-low, high) < 1e12 or step < 1e6 else "0.0#E+00", False)
-    drawn.txPr = _text_properties(_lettering(9, GREY))
+    drawn.txPr = _text_properties(_font(9, GREY))
     drawn.spPr = GraphicalProperties(ln=_line(FAINT))
     drawn.majorGridlines.spPr = GraphicalProperties(ln=_line("EEEEEE"))
 
 
 def _round_limits(values: Floats, whole_steps: bool) -> tuple[float, float, float]:
-    """Round ends that take in the values, and a step of 1, 2 or 5 times a power of ten."""
+    """Return round limits around the values, and a step of 1, 2 or 5 times a power of ten."""
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     if high - low <= 1e-13 * abs(high):
-        low, high = low - abs(low) / 10 - (low == 0), high + abs(high) / 10 + (high == 0)
-    rough = max(high / 8 - low / 8, float(whole_steps), 1e-300)
+        low, high = low - (abs(low) / 10 if low else 1), high + (abs(high) / 10 if high else 1)
+    rough = max(high / 8 - low / 8, 1.0 if whole_steps else 1e-300)
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     room = 0 if whole_steps else rough / 10  # so that no marker is cut by the edge

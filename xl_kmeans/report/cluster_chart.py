@@ -7,7 +7,7 @@ import numpy as np
 from xl_kmeans.analysis.projection import Projection
 from xl_kmeans.draft import Page
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
-from xl_kmeans.report.theme import DISTINCT_LOOKS, INK, look_of
+from xl_kmeans.report.theme import DISTINCT_SYMBOLS, INK, look_of
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.tables.cells import Floats
 
@@ -15,13 +15,13 @@ _MOST_IN_LEGEND, _MOST_DRAWN = 12, 2_000
 _UNASSIGNED = "A6A6A6"
 
 
-def look_groups(k: int) -> range:
-    """The clusters that get a series. Beyond these, a cluster shares the series of its look."""
-    return range(1, min(k, DISTINCT_LOOKS) + 1)
+def series_numbers(k: int) -> range:
+    """Return the clusters that get a series. Later ones share the series of the same symbol."""
+    return range(1, min(k, DISTINCT_SYMBOLS) + 1)
 
 
 def mesh_of(shape: tuple[int, int]) -> list[int]:
-    """The units along each row and each column of a map, with -1 where the line breaks."""
+    """Return the units along each row and column of a map, with -1 where the line breaks."""
     grid = np.arange(shape[0] * shape[1]).reshape(shape)
     return [unit for line in [*grid.tolist(), *grid.T.tolist()] for unit in [*line, -1]][:-1]
 
@@ -37,7 +37,7 @@ def cluster_chart(
     trails: Plotted | None = None,
     unassigned: Plotted | None = None,
 ) -> None:
-    """extent holds every place that the chart may come to show."""
+    """Draw rows and centres. extent has every point that the chart may come to show."""
     x_title, y_title = projection.titles
     heights = np.array([-0.9, 0.9]) if projection.is_strip else extent[:, 1]
     x_is_duration, y_is_duration = projection.shows_durations
@@ -48,7 +48,7 @@ def cluster_chart(
     size = 7 if rows <= 100 else 5 if rows <= 600 else 4
 
     def add_centres(with_numbers: bool) -> None:
-        if k > DISTINCT_LOOKS:
+        if k > DISTINCT_SYMBOLS:
             chart.add("Centres", centres, marker("diamond", 6, INK))
             return
         for at in range(k):
@@ -60,11 +60,10 @@ def cluster_chart(
     add_centres(with_numbers=False)
     if unassigned:
         chart.add("Not assigned yet", unassigned, marker("circle", size, _UNASSIGNED))
-    for cluster, group in zip(look_groups(k), groups, strict=True):
-        look = look_of(cluster)
-        chart.add(
-            f"{noun} {cluster}", group, marker(look.marker, size, look.colour), in_legend=True
-        )
+    for cluster, group in zip(series_numbers(k), groups, strict=True):
+        symbol = look_of(cluster)
+        dots = marker(symbol.marker, size, symbol.colour)
+        chart.add(f"{noun} {cluster}", group, dots, in_legend=True)
     if trails:
         chart.add("Trails", trails, line=(INK, 1.5))
     add_centres(with_numbers=True)
@@ -76,21 +75,15 @@ def draw_rows(page: Page, area: Area, projection: Projection) -> None:
     fit = projection.fit
     rows = projection.sample(_MOST_DRAWN)
     places, centres = projection.of_rows(rows), projection.of_values(fit.centres)
-    series = (fit.labels[rows] - 1) % DISTINCT_LOOKS + 1
-    blocks = [*(places[series == cluster] for cluster in look_groups(fit.k)), centres]
+    series = (fit.labels[rows] - 1) % DISTINCT_SYMBOLS + 1
+    blocks = [*(places[series == cluster] for cluster in series_numbers(fit.k)), centres]
     plotted = [hidden_points(page, block) for block in blocks]
     mesh = None
-    if fit.settings.grid:
-        mesh = hidden_points(
-            page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(fit.settings.grid)]
-        )
-    total = int(fit.sizes.sum())
+    if grid := fit.settings.grid:
+        mesh = hidden_points(page, np.vstack([centres, [np.nan, np.nan]])[mesh_of(grid)])
     marks = "units" if mesh else "centroids"
-    title = (
-        f"Rows and {marks}"
-        if len(rows) == total
-        else f"{marks.capitalize()}, and a sample of {len(rows):,} of the {total:,} rows"
-    )
-    cluster_chart(
-        page, area, title, projection, np.vstack([places, centres]), plotted[:-1], plotted[-1], mesh
-    )
+    title = f"Rows and {marks}"
+    if len(rows) < (total := int(fit.sizes.sum())):
+        title = f"{marks.capitalize()}, and a sample of {len(rows):,} of the {total:,} rows"
+    extent = np.vstack([places, centres])
+    cluster_chart(page, area, title, projection, extent, plotted[:-1], plotted[-1], mesh)

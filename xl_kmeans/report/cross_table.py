@@ -21,14 +21,14 @@ _OTHERS = "BBBBBB"
 
 
 def _bands(count: int) -> list[range]:
-    """The columns of counts, in tables that fit a page, unless there would be no end to those."""
+    """Split the columns into tables that fit a page, unless that would make too many."""
     bands = math.ceil(count / _WIDEST_BAND)
     size = math.ceil(count / bands) if bands <= _MOST_BANDS else count
     return [range(first, min(first + size, count)) for first in range(0, count, size)]
 
 
 def begin_crossed(page: Page, names: list[str], titles: list[str], title: str, finding: str) -> int:
-    """Returns the last column of the first screen."""
+    """Set the widths, title and finding, and return the last column of the first screen."""
     bands = _bands(len(titles))
     count = max(_FEWEST_COLUMNS, len(bands[0]) + 1)
     places = range(LEFT + 2, LEFT + 2 + count)
@@ -46,14 +46,16 @@ def begin_crossed(page: Page, names: list[str], titles: list[str], title: str, f
 def write_counts(
     page: Page, top: int, names: list[str], titles: list[str], counts: Integers
 ) -> int:
-    """Each cluster's largest count is shaded."""
+    """Write the table of counts, with each cluster's largest shaded. Return the next row."""
     plain = figures(WHOLE)
     bold = replace(plain, bold=True)
     styles = [plain, replace(bold, fill=theme.HIGHLIGHT), replace(plain, colour=theme.FAINT)]
     choices = np.where(counts == 0, 2, counts == counts.max(axis=1, keepdims=True))
     for band in _bands(len(titles)):
         is_last = band.stop == len(titles)
-        headers = [*(titles[at] for at in band), *["All"] * is_last]
+        headers = [titles[at] for at in band]
+        if is_last:
+            headers.append("All")
         first = layout.cluster_rows(page, top, names, [(each, theme.HEADER) for each in headers])
         foot = first + len(names)
         page.put(foot, LEFT, None, theme.BODY)
@@ -78,10 +80,11 @@ def draw_counts(
     counts: Integers,
     colours: list[str] | None = None,
 ) -> None:
-    """Series with no colours of their own take those of classes."""
+    """Draw the counts as stacked bars, in the class colours unless others are given."""
     area = Area(top, LEFT, top + CHART_ROWS - 1, right)
-    shown, most = counts[:MOST_BARS].astype(float), theme.CLASS_LOOKS
-    title += f" (the first {MOST_BARS})" * (len(names) > MOST_BARS)
+    shown, most = counts[:MOST_BARS].astype(float), theme.DISTINCT_CLASS_COLOURS
+    if len(names) > MOST_BARS:
+        title += f" (the first {MOST_BARS})"
     axis = Axis("Rows", np.append(0, shown.sum(axis=1)), whole_steps=True)
     bars = Bars(page, area, title, layout.cluster_labels(names)[:MOST_BARS], axis, is_stacked=True)
     ranked = np.argsort(-shown.sum(axis=0), kind="stable")

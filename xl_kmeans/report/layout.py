@@ -39,7 +39,7 @@ def subject(table: Table, rows: int) -> str:
 
 
 def columns_named(names: list[str]) -> str:
-    """By name, if that takes about a line."""
+    """Return the columns' names if they fit on about a line, and otherwise their count."""
     text = listed(names, 8)
     return text if len(text) <= 120 else counted(len(names), "column")
 
@@ -65,16 +65,12 @@ def notes(page: Page, top: int, right: int, lines: list[str], title: str = "Note
 
 
 def scores(page: Page, top: int, right: int, entries: Sequence[tuple[str, float, str]]) -> int:
-    """Each is a name, a figure and what it means."""
+    """Write a row for each entry: a name, a figure and what it means."""
     for row, (name, score, meaning) in enumerate(entries, top):
         words(page, Area(row, LEFT, row, LEFT + 1), name)
         code = "0.000" if abs(score) < 1_000 else "#,##0" if abs(score) < 1e6 else "0.0E+00"
-        page.put(
-            row,
-            LEFT + 2,
-            score if math.isfinite(score) else None,
-            replace(theme.figures(code), bold=True),
-        )
+        style = replace(theme.figures(code), bold=True)
+        page.put(row, LEFT + 2, score if math.isfinite(score) else None, style)
         words(page, Area(row, LEFT + 3, row, right), meaning, replace(WORDS, colour=theme.GREY))
     return top + len(entries)
 
@@ -84,14 +80,14 @@ def name_width(names: Sequence[str]) -> float:
 
 
 def words(page: Page, area: Area, text: str, style: Style = WORDS) -> None:
-    """In some cells of a table's row, each of which carries the line under it."""
+    """Write wrapped text across some cells of a table's row, with the line under each."""
     theme.paragraph(page, area, text, style)
     for column in range(area.left + 1, area.right + 1):
         page.put(area.top, column, None, style)
 
 
 def cluster_rows(page: Page, top: int, names: list[str], headers: list[tuple[str, Style]]) -> int:
-    """A table's header, and each cluster's number and name. Returns the row of the first."""
+    """Write a table's header and each cluster's number and name. Return the first's row."""
     ours = [("Cluster", theme.CENTRED_HEADER), ("Name", WORDS_HEADER)]
     first = theme.header_row(page, top, LEFT, [*ours, *headers])
     for at, name in enumerate(names):
@@ -113,7 +109,7 @@ def table(page: Page, top: int, columns: list[Column]) -> int:
 
 
 def who(space: Space, rows: list[int]) -> Column:
-    """The rows' names, under the title of the column that they come from."""
+    """Return a column of the rows' names, titled as the column that they come from."""
     title, names = titled_names(space.table, rows, space.measures.plan)
     return first_words(title or "Who", 40), names, WORDS
 
@@ -121,7 +117,7 @@ def who(space: Space, rows: list[int]) -> Column:
 def listed_rows(
     page: Page, top: int, space: Space, rows: list[int], columns: list[Column], k: int
 ) -> int:
-    """Rows of the source to look at. A column in the CLUSTER_NUMBER style takes their colours."""
+    """List some rows of the source. A CLUSTER_NUMBER column gets the clusters' colours."""
     numbers = ("Source row", list(map(space.table.row_number, rows)), theme.centred("0"))
     below = table(page, top, [numbers, who(space, rows), *columns])
     for place, (_, _, style) in enumerate(columns, LEFT + 2):
@@ -147,7 +143,7 @@ def _fill(page: Page, top: int, left: int, columns: list[Column]) -> None:
 
 
 def chart_area(page: Page, top: int, left: int, right: int, rows: int) -> Area:
-    """As tall as so many plain rows, though those beside it may be taller."""
+    """Return an area as tall as so many plain rows, allowing for taller rows in it."""
     bottom, height = top - 1, 0.0
     while height < (rows - 0.5) * theme.ROW_HEIGHT:
         bottom += 1
@@ -156,7 +152,7 @@ def chart_area(page: Page, top: int, left: int, right: int, rows: int) -> Area:
 
 
 def cluster_labels(names: list[str]) -> list[str]:
-    """For the axis of a chart."""
+    """Return each cluster's number and short name, for the axis of a chart."""
     short = (first_words(name, 48) for name in names)
     return [f"{number}. {name}" for number, name in enumerate(short, 1)]
 

@@ -31,11 +31,11 @@ def fit_height(page: Page, row: int, cells: Iterable[tuple[str, float]], style: 
 
 
 def header_width(header: str, lines: int = 3) -> float:
-    """For it to wrap between words, into about so many lines."""
+    """Return the width at which a header wraps between words into about so many lines."""
     longest_word = max(map(text_width, header.split()))
     return min(_WIDEST_HEADER, max(longest_word + 2, text_width(header) / lines + 3))
 
 
 def widen_for(page: Page, column: int, header: str, figures_width: float) -> None:
     """Make room for a column's figures and for its header."""
-    page.set_width(column, max(page.width(column), figures_width, header_width(header)))
+    page.widen(column, max(figures_width, header_width(header)))

@@ -9,27 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xl_kmeans.analysis.choosing import refits
-from xl_kmeans.analysis.choosing.evidence import Bench, Evidence, Partition
-from xl_kmeans.analysis.choosing.measures import (
-    BITS,
-    GAP,
-    MEASURES,
-    Columns,
-    values_of,
-)
+from xl_kmeans.analysis.choosing.evidence import Evidence, Partition, Resamples
+from xl_kmeans.analysis.choosing.measures import BITS, GAP, MEASURES, Columns, values_of
 from xl_kmeans.analysis.choosing.refits import Curve
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.sweep import sweep
 from xl_kmeans.analysis.measuring.skew import has_long_tail
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.analysis.result import (
-    Overview,
-    Result,
-    Sheet,
-    attributes,
-    file_of,
-    records,
-)
+from xl_kmeans.analysis.result import Overview, Result, Sheet, attributes, file_of, records
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.points import Points
 from xl_kmeans.engine.randomness import Branch, Stream, new_stream
@@ -93,8 +80,9 @@ class KChoice(Result):
             f"Of k = 1 to {self.tried}, {self.k} suits the rows best: fewer clusters leave "
             "separate groups together, and more find no further clear gaps."
         )
-        is_cut_short = self.k == self.tried == self.k_max
-        return reason + " That is the largest k tried, so try a larger k_max." * is_cut_short
+        if self.k == self.tried == self.k_max:
+            reason += " That is the largest k tried, so try a larger k_max."
+        return reason
 
     @cached_property
     def picks(self) -> dict[str, int]:
@@ -120,7 +108,9 @@ class KChoice(Result):
             return ""
         votes = Counter(self.picks.values())
         backers = [name for name, k in self.picks.items() if k == self.runner_up]
-        second = f"k = {self.runner_up}" + f", picked by {listed(backers)}" * bool(backers)
+        second = f"k = {self.runner_up}"
+        if backers:
+            second += f", picked by {listed(backers)}"
         if self.k == 1:
             check = (
                 "The gap statistic finds none either. The remaining measures always pick 2 or more."
@@ -129,7 +119,7 @@ class KChoice(Result):
                 "have picked 1."
             )
             return f"{check} If you need segments anyway, the runner-up is {second}."
-        doubt = ", so treat it as a suggestion" * (2 * votes[self.k] < len(self.picks))
+        doubt = ", so treat it as a suggestion" if 2 * votes[self.k] < len(self.picks) else ""
         return (
             f"It is the pick of {votes[self.k]} of the {len(self.picks)} measures{doubt}. "
             f"The runner-up is {second}."
@@ -142,15 +132,14 @@ class KChoice(Result):
             (_MOST_PAIRED, "silhouette and Dunn"),
             (_MOST_REFITTED, "gap, stability and the curve"),
         )
-        used = [f"{most:,} for {what}" for most, what in samples if self.rows > most]
-        sampled = (
-            f"Of the {counted(self.rows, 'row')}, seeded samples were used: {'; '.join(used)}."
-        )
-        return [*self.space.notes, *self.doubts, *[sampled] * bool(used)]
+        notes = [*self.space.notes, *self.doubts]
+        if used := "; ".join(f"{most:,} for {what}" for most, what in samples if self.rows > most):
+            notes.append(f"Of the {counted(self.rows, 'row')}, seeded samples were used: {used}.")
+        return notes
 
     @cached_property
     def doubts(self) -> list[str]:
-        """Where skew, repeats or lone rows lie behind the recommendation."""
+        """Warnings that skew, repeated rows or lone outliers explain the recommendation."""
         space, sample = self.space, self._sample
         if self.k == 1:
             values = space.values_of(space.row_of_point[sample.places])
@@ -158,13 +147,13 @@ class KChoice(Result):
             tails = has_long_tail(values, sample.points.weights, categories, self.settings)
             names = listed([space.names[at] for at in np.flatnonzero(tails)], 6)
             advice = f"A few large values in {names} can hide groups. Try scale=log."
-            return [advice] * bool(names)
+            return [advice] if names else []
         if self.k == len(space.points):
-            return ["Each of these clusters is one row, repeated."] * (self.rows > self.k)
+            return ["Each of these clusters is one row, repeated."] if self.rows > self.k else []
         lone = int((np.bincount(self._trials[self.k - 1].labels, sample.copies) == 1).sum())
         verb = "are" if lone > 1 else "is"
         advice = f"Of these clusters, {lone} {verb} one far row alone. Check for a slip."
-        return [advice] * bool(lone)
+        return [advice] if lone else []
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -176,16 +165,16 @@ class KChoice(Result):
     @cached_property
     def measures(self) -> Columns:
         announce("Comparing the measures")
-        sample, trials, bench = self._sample, self._trials, self._bench
+        sample, trials, resamples = self._sample, self._trials, self._resamples
         spreads = [Spread.of(sample.points, each.labels, each.centres) for each in trials]
         paired = sample.thinned(_MOST_PAIRED, self._stream(Branch.CHOICE_PAIRS))
-        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
+        unit = self.space.ruler.distance_unit
 
         def measured(k: int) -> dict[str, float]:
             trial, stream = trials[k - 1], self._stream(Branch.EACH_K + k)
             partition = Partition(sample, trial.labels, spreads[k - 1], spreads[0].squares)
             bits = trial.bits - trials[0].bits
-            return values_of(Evidence(k, partition, bits, unit, paired, bench, stream))
+            return values_of(Evidence(k, partition, bits, unit, paired, resamples, stream))
 
         # Large and small k alternate, so that each thread gets a like share of the work.
         order = [*range(1, self.tried + 1, 2), *range(2, self.tried + 1, 2)]
@@ -196,14 +185,14 @@ class KChoice(Result):
     @cached_property
     def curve(self) -> Curve:
         """Quality against the cost of describing the clustering."""
-        sample, _, _, fits = self._bench
-        points, stream = refits.straight(sample.points), self._stream(Branch.CHOICE_CURVES)
+        sample, _, _, fits = self._resamples
+        points, stream = refits.as_euclidean(sample.points), self._stream(Branch.CHOICE_CURVES)
         return Curve.of(points, sample.rows, fits, self.in_bits, stream)
 
     @cached_property
     def noise_curve(self) -> Curve:
-        """The same for evenly spread rows."""
-        points, stream = self._bench.references[0], self._stream(Branch.CHOICE_CURVES)
+        """The same curve for uniformly random rows."""
+        points, stream = self._resamples.references[0], self._stream(Branch.CHOICE_CURVES)
         fits = [refits.quick_fit(points, k, stream) for k in range(1, self.tried + 1)]
         return Curve.of(points, len(points), fits, self.in_bits, stream)
 
@@ -231,9 +220,9 @@ class KChoice(Result):
         return [file_of(self.space.table)]
 
     @cached_property
-    def _bench(self) -> Bench:
+    def _resamples(self) -> Resamples:
         stream = self._stream(Branch.CHOICE_REFITS)
-        return Bench.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
+        return Resamples.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
 
     def _stream(self, branch: int) -> Stream:
         return new_stream(self.settings.seed, branch)

@@ -13,7 +13,7 @@ import numpy as np
 
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 
-# A cut through even noise breaks even. This surcharge on labels decides against it.
+# Splitting uniform noise neither saves nor costs bits. Weighting the labels up rules it out.
 _LABEL_COST = 1.05
 _WIDEST = 64
 # In standard deviations: how far below its lowest value a skewed column's logarithm may begin.
@@ -45,10 +45,12 @@ class Describer:
             values = values @ axes[: max(1, min(most, int(self._rows) // 3))].T
         steps = np.array([_smallest_step(column) for column in values.T])
         plain = _View(values, steps**2 / 12 + _FINEST_BLUR, np.zeros(len(values)))
-        self._views = [plain, *self._unskewed(plain)]
+        self._views = [plain]
+        if (unskewed := self._unskewed(plain)).stretch.any():
+            self._views.append(unskewed)
 
     def bits(self, labels: Indices) -> Floats:
-        """For each point, with its share of the clusters' cost, in the shortest of the codes."""
+        """Return each point's bits, with its share of the clusters' cost, in the shortest code."""
         codes = (each for view in self._views for each in self._codes(view, labels))
         return min(codes, key=self.total) / math.log(2)
 
@@ -56,12 +58,12 @@ class Describer:
         return float(np.einsum("i,i", self._counts, bits))
 
     def is_clearly_longer(self, bits: Floats, other: Floats) -> bool:
-        """By more than the standard error of the difference."""
+        """Return whether bits exceeds other by more than the difference's standard error."""
         excess = self.total(bits - other)
         return excess > math.sqrt(self.total(np.square(bits - other - excess / self._rows)))
 
-    def _unskewed(self, view: _View) -> Iterator[_View]:
-        """With logarithms where they shorten a column, or a long tail would pass for clusters."""
+    def _unskewed(self, view: _View) -> _View:
+        """Take logarithms of the columns that they shorten, so that a long tail is no cluster."""
         values, blur, stretch = view.values.copy(), view.blur.copy(), view.stretch.copy()
         price = math.log(self._rows) / self._rows
 
@@ -78,11 +80,10 @@ class Describer:
                 options.append(_View(logs, log_blur, logs + price))
             values[:, at], blur[at], own_stretch = min(options, key=nats)
             stretch += own_stretch
-        if stretch.any():
-            yield _View(values, blur, stretch)
+        return _View(values, blur, stretch)
 
     def _codes(self, view: _View, labels: Indices) -> Iterator[Floats]:
-        """Nats for each point, if clusters are round, upright, all tilted alike or each its own."""
+        """Yield each point's nats for a spherical, diagonal, shared and separate covariance."""
         rows, columns = self._rows, view.values.shape[1]
         mass = np.bincount(labels, self._counts)
         members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
@@ -93,7 +94,7 @@ class Describer:
         scatter += mass[:, None, None] * np.diag(view.blur)
         pooled, k, entries = scatter.sum(axis=0) / rows, len(mass), columns * (columns + 1) // 2
         shapes = [(np.eye(columns) * np.trace(pooled) / columns, 1)]
-        shapes += [(np.diag(np.diag(pooled)), columns)]
+        shapes.append((np.diag(np.diag(pooled)), columns))
         if rows - k > columns:
             # A small cluster borrows its shape from the rest.
             own = (scatter + (columns + 1) * pooled) / (mass + columns + 1)[:, None, None]

@@ -1,5 +1,7 @@
 """What the measures are computed from."""
 
+import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,7 @@ from xl_kmeans.engine.validity import Spread
 
 
 class Partition(NamedTuple):
-    """Some rows in clusters, which is all that Choose k and tuning both have."""
+    """A sample of rows and their clusters, as Choose k and tuning both measure them."""
 
     sample: Sample
     labels: Indices
@@ -27,7 +29,7 @@ class Partition(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sample, given: NDArray[np.integer]) -> "Partition":
-        """The given labels may skip numbers."""
+        """Build it from one label for each point. The labels may skip numbers."""
         _, firsts, members = np.unique(given, return_index=True, return_inverse=True)
         points, labels = sample.points, members.astype(np.uint32)
         anchors: Floats = points.values[firsts]
@@ -35,8 +37,8 @@ class Partition(NamedTuple):
         return cls(sample, labels, Spread.of(points, labels, anchors), whole.squares)
 
 
-class Bench(NamedTuple):
-    """The rows that quick fits are made on."""
+class Resamples(NamedTuple):
+    """The small tables for quick refits: a sample, random halves of it, and uniform noise."""
 
     sample: Sample
     halves: list[Points]
@@ -44,34 +46,30 @@ class Bench(NamedTuple):
     fits: list[QuickFit]
 
     @classmethod
-    def of(cls, sample: Sample, trials: list[Trial], stream: Stream) -> "Bench":
-        halves = [
-            sample.thinned(-(-sample.rows // 2), stream).points for _ in range(refits.REPEATS)
-        ]
-        points = refits.straight(sample.points)
+    def of(cls, sample: Sample, trials: list[Trial], stream: Stream) -> "Resamples":
+        half = math.ceil(sample.rows / 2)
+        halves = [sample.thinned(half, stream).points for _ in range(refits.REPEATS)]
+        points = refits.as_euclidean(sample.points)
         fits = [refits.quick_fit(points, len(t.centres), stream, t.centres) for t in trials]
-        return cls(sample, halves, refits.structureless(sample, stream), fits)
+        return cls(sample, halves, refits.uniform_references(sample, stream), fits)
 
 
+@dataclass
 class Evidence:
-    """For one k. Work that gives two figures at once is done here, so that it is done once."""
+    """What the measures need for one k. Figures that come in pairs are computed once, here."""
 
-    def __init__(
-        self,
-        k: int,
-        partition: Partition,
-        bits: float,
-        unit: float,
-        paired: Sample,
-        bench: Bench,
-        stream: Stream,
-    ) -> None:
-        self.k, self.partition, self.bench, self.stream = k, partition, bench, stream
-        self.bits = bits
-        """The description length, less that for one cluster."""
-        self.unit = unit
-        """Turns a distance between points into the one that is reported."""
-        self.silhouette, self.dunn = silhouette_and_dunn(paired, partition.labels[paired.places])
-        self.gap, self.gap_error = refits.gap(
-            bench.fits[k - 1].squares, bench.references, k, stream
-        )
+    k: int
+    partition: Partition
+    bits: float
+    """The description length, less that for one cluster."""
+    unit: float
+    """Turns a distance between points into the one that is reported."""
+    paired: Sample
+    resamples: Resamples
+    stream: Stream
+
+    def __post_init__(self) -> None:
+        labels = self.partition.labels[self.paired.places]
+        self.silhouette, self.dunn = silhouette_and_dunn(self.paired, labels)
+        squares, references = self.resamples.fits[self.k - 1].squares, self.resamples.references
+        self.gap, self.gap_error = refits.gap(squares, references, self.k, self.stream)

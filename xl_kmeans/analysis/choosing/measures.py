@@ -55,9 +55,9 @@ def _davies_bouldin(partition: Partition) -> float:
 
 
 def _stability(evidence: Evidence) -> float:
-    bench = evidence.bench
-    labels = evidence.partition.labels[bench.sample.places]
-    return refits.stability(bench.sample, labels, evidence.k, bench.halves, evidence.stream)
+    resamples = evidence.resamples
+    labels = evidence.partition.labels[resamples.sample.places]
+    return refits.stability(resamples.sample, labels, evidence.k, resamples.halves, evidence.stream)
 
 
 def _elbow(values: Floats, _all: Columns) -> int:

@@ -25,7 +25,7 @@ class QuickFit(NamedTuple):
 
 
 def quick_fit(points: Points, k: int, stream: Stream, start: Floats | None = None) -> QuickFit:
-    """By the sum of squares, with a few swaps."""
+    """Return a rough K-means fit: Euclidean, and improved by only a few swaps."""
     if k >= len(points):
         return QuickFit(points.values, 0.0)
     if start is None:
@@ -34,31 +34,31 @@ def quick_fit(points: Points, k: int, stream: Stream, start: Floats | None = Non
     outcome = swap_search(points, start, stream, budget, patience=min(k, 50) if k > 1 else 0)
     if outcome.trail:
         return QuickFit(outcome.trail[-1], outcome.sse)
-    run = settled(points, start)  # a centre of the start had no rows
+    run = short_run(points, start)  # a centre of the start had no rows
     return QuickFit(run.centres, run.total) if run else QuickFit(start, 0.0)
 
 
-def settled(points: Points, start: Floats) -> Run | None:
-    """A short run. None if the rows differ too little to fill its clusters."""
+def short_run(points: Points, start: Floats) -> Run | None:
+    """Run up to 20 iterations. Return None if the rows differ too little to fill the clusters."""
     try:
         return lloyd(points, start, max_iter=20)
     except TooFewDistinctRowsError:
         return None
 
 
-def found_afresh(points: Points, k: int, stream: Stream) -> Floats:
-    """Centres from a quick fit, in the points' own metric."""
-    centres = quick_fit(straight(points), k, stream).centres
-    run = None if points.metric is Metric.EUCLIDEAN else settled(points, centres)
+def refitted_centres(points: Points, k: int, stream: Stream) -> Floats:
+    """Return the centres of a quick fit, adjusted to the points' own metric."""
+    centres = quick_fit(as_euclidean(points), k, stream).centres
+    run = None if points.metric is Metric.EUCLIDEAN else short_run(points, centres)
     return run.centres if run else centres
 
 
-def straight(points: Points) -> Points:
+def as_euclidean(points: Points) -> Points:
     return replace(points, metric=Metric.EUCLIDEAN)
 
 
-def structureless(sample: Sample, stream: Stream) -> list[Points]:
-    """Tables of as many rows, spread evenly over the box along the data's principal axes."""
+def uniform_references(sample: Sample, stream: Stream) -> list[Points]:
+    """Return tables of the sample's size, uniform in the box along its principal axes."""
     points = sample.points
     centred = points.values - np.average(points.values, 0, points.weights)
     axes = np.linalg.svd(centred * np.sqrt(points.weights)[:, None], full_matrices=False)[2]
@@ -71,7 +71,7 @@ def structureless(sample: Sample, stream: Stream) -> list[Points]:
 
 
 def gap(squares: float, references: list[Points], k: int, stream: Stream) -> tuple[float, float]:
-    """Tibshirani's gap statistic, and its standard error."""
+    """Return Tibshirani's gap statistic, and its standard error."""
     if not squares > 0:
         return math.nan, math.nan
     logs = np.log([quick_fit(each, k, stream).squares for each in references])
@@ -81,10 +81,10 @@ def gap(squares: float, references: list[Points], k: int, stream: Stream) -> tup
 def stability(
     sample: Sample, labels: Indices, k: int, halves: list[Points], stream: Stream
 ) -> float:
-    """The mean agreement with clusters that are found afresh in each of some halves of the rows."""
+    """Return the mean agreement of the labels with a new fit to each half of the rows."""
     if k == 1 or sample.rows < 2 * k:
         return math.nan
-    found = (nearest(sample.points, found_afresh(half, k, stream)) for half in halves)
+    found = (nearest(sample.points, refitted_centres(half, k, stream)) for half in halves)
     return float(np.mean([adjusted_rand(labels, each, sample.copies) for each in found]))
 
 
@@ -99,7 +99,7 @@ class Curve(NamedTuple):
     def of(
         cls, points: Points, rows: int, known: list[QuickFit], in_bits: bool, stream: Stream
     ) -> "Curve":
-        """Past the known fits, k doubles until the rows run out."""
+        """Build the curve from the known fits, then from doubling k until the rows run out."""
         fits, k = dict(enumerate(known, 1)), 2 * len(known)
         while k <= len(points) // 2:
             fits[k], k = quick_fit(points, k, stream), 2 * k
@@ -115,7 +115,7 @@ class Curve(NamedTuple):
 
     @property
     def area(self) -> float:
-        """Above the diagonal: at most 0.5."""
+        """The area between the curve and the diagonal: at most 0.5."""
         return float(np.trapezoid(self.quality, self.cost)) - 0.5
 
     @property

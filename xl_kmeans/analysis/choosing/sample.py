@@ -33,7 +33,7 @@ class Sample(NamedTuple):
         return int(self.copies.sum())
 
     def thinned(self, most: int, stream: Stream) -> "Sample":
-        """Rows at even steps along the points, in an order that is drawn at random."""
+        """Return a random sample of about most rows (systematic, over the shuffled points)."""
         if self.rows <= most:
             return self._replace(places=np.arange(len(self.copies)))
         share, order = most / self.rows, np.argsort(uniforms(stream, len(self.copies)))

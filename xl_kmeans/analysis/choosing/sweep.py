@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.choosing.description import Describer
-from xl_kmeans.analysis.choosing.refits import settled
+from xl_kmeans.analysis.choosing.refits import short_run
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.machine.compiled import Floats, Indices
@@ -41,7 +41,7 @@ def sweep(
     cluster: Callable[[Points, int], Run],
     stream: Stream,
 ) -> Sweep:
-    """shown holds the values to describe, a row for each point."""
+    """Cluster for k = 1, 2, 3 and on. shown has each point's values, for description length."""
     points = sample.points
     if len(points) == 1:
         return Sweep([Trial(np.zeros(1, np.uint32), points.values, 0.0)], 1)
@@ -69,9 +69,11 @@ def sweep(
 
     reach(k_max or _FIRST_RANGE)
     most_probed = 0 if k_max else min(len(points) // _ROWS_A_PROBED_CLUSTER, limit)
-    for k in (each for each in _PROBES if len(trials) == _FIRST_RANGE and each <= most_probed):
+    for k in _PROBES:
+        if k > most_probed or len(trials) != _FIRST_RANGE:
+            break
         start = starting_centres(points, k, Start.KMEANS_PLUS_PLUS, stream)
-        run = settled(points, start)
+        run = short_run(points, start)
         if run and describer.is_clearly_longer(lengths[verdict() - 1], describer.bits(run.labels)):
             reach(k)
     while len(trials) < min(limit, wanted := math.ceil(1.25 * verdict()) + 2):

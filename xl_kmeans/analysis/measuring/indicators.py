@@ -43,8 +43,8 @@ class MixedScaling(Scaling):
             left += len(each.origin)
         return scaled
 
-    def from_amid(self, values: Floats) -> "MixedScaling":
-        return replace(self, of_measures=self.of_measures.from_amid(values[:, self.measures]))
+    def recentred(self, values: Floats) -> "MixedScaling":
+        return replace(self, of_measures=self.of_measures.recentred(values[:, self.measures]))
 
     def undo(self, scaled: Floats) -> Floats:
         owners = self.owners(0)
@@ -59,7 +59,7 @@ class MixedScaling(Scaling):
 def fit_mixed_scaling(
     values: Floats, weights: Floats, method: str, categories: Categories, is_manhattan: bool
 ) -> MixedScaling:
-    """Between two rows drawn at random, a category adds as much as the average measure does."""
+    """Scale so that a category adds as much to a typical distance as the average measure."""
     measures = [at for at in range(values.shape[1]) if at not in categories]
     of_measures, variance = Scaling("none"), 1.0
     if measures:
@@ -79,7 +79,7 @@ def fit_mixed_scaling(
         else:
             height = math.sqrt(variance / chance_to_differ)
         is_centred = method not in ("none", "minmax")  # which only the cosine can tell
-        fitted.append(Indicators(at, shares * is_centred, height))
+        fitted.append(Indicators(at, shares if is_centred else np.zeros(len(words)), height))
     return MixedScaling(
         of_measures.method if measures else "standard",
         distance_unit=of_measures.distance_unit,

@@ -26,13 +26,22 @@ class Ruler:
     has_header: bool
 
     def locate(self, values: Floats) -> tuple[Floats, Mask]:
-        """Rows in the user's units as points, and which of them have a place."""
+        """Return rows in the user's units as points, and a mask of those that can be measured."""
         with np.errstate(all="ignore"):
             scaled = self.scaling.apply(values)
             if self.metric is Metric.COSINE:
                 scaled = to_directions(scaled)[0]
             return scaled, np.abs(scaled).max(axis=1, initial=0) < SAFE_SIZES[1] * 1e20
 
+    @property
+    def distance_unit(self) -> float:
+        """What a distance between points is multiplied by, to report it."""
+        return 1.0 if self.metric is Metric.COSINE else self.scaling.distance_unit
+
     def distances(self, costs: Floats) -> Floats:
-        unit = 1.0 if self.metric is Metric.COSINE else self.scaling.distance_unit
-        return self.metric.distances(costs) if unit == 1 else self.metric.distances(costs) * unit
+        distances = self.metric.distances(costs)
+        return distances if self.distance_unit == 1 else distances * self.distance_unit
+
+    def squares(self, total: float) -> float:
+        """Return a sum of squared distances between points, as it is reported."""
+        return total * self.distance_unit * self.distance_unit

@@ -27,7 +27,7 @@ class Scaling:
         return self.method != "none"
 
     def owners(self, columns: int) -> Positions:
-        """For each scaled column, which of the user's columns it stands for."""
+        """Return, for each scaled column, the place of the user's column that it comes from."""
         return np.arange(columns)
 
     def apply(self, values: Floats) -> Floats:
@@ -37,8 +37,8 @@ class Scaling:
             return values
         return rescaled(values, self.origin, self.unit)
 
-    def from_amid(self, values: Floats) -> "Scaling":
-        """The same distances, from an origin among the rows.
+    def recentred(self, values: Floats) -> "Scaling":
+        """Return the same scaling with its origin near the median of the rows.
 
         An outlier drags the mean far off, and measuring from there would round the rest together.
         """
@@ -62,7 +62,7 @@ class Scaling:
 def fit_scaling(
     values: Floats, weights: Floats, method: str, is_moderate: bool, is_alone: bool = True
 ) -> Scaling:
-    """Weights count as repeated rows. A single column has nothing to be standardised against."""
+    """Fit a scaling. Weights count as repeated rows, and a lone column is not standardised."""
     is_single = is_alone and values.shape[1] == 1
     if method == "none" or (method == "standard" and is_single):
         return Scaling("none") if is_moderate else _unscaled(values)
@@ -104,7 +104,7 @@ def _signed_log(values: Floats) -> Floats:
 
 
 def quartiles(values: Floats, weights: Floats) -> Floats:
-    """As QUARTILE.INC would give for the column with each value repeated by its weight."""
+    """Return the quartiles, as QUARTILE.INC would with each value repeated by its weight."""
     order = np.argsort(values, kind="stable")
     repeats = weights[order] / min(1.0, weights.min())
     last = np.cumsum(repeats) - 1

@@ -74,8 +74,8 @@ class Space:
         return np.asarray(self.averages(self.points.values[:1], everyone)[0])
 
     @property
-    def is_line(self) -> bool:
-        """One measure alone, which is not standardised and is clustered exactly."""
+    def is_one_measure(self) -> bool:
+        """Whether there is only one measure, which is not standardised and is clustered exactly."""
         return len(self.measures.columns) == 1 and not self.measures.categories
 
     def by_row(self, by_point: NDArray[Any], left_out: float) -> NDArray[Any]:
@@ -101,7 +101,7 @@ class Space:
         return rows[:-1]
 
     def values_of(self, rows: Positions) -> Floats:
-        """What some rows of the table were clustered on, in the user's units."""
+        """Return the clustered values of some rows of the table, in the user's units."""
         usable = self.measures.usable
         return self.measures.values[rows if usable is None else np.cumsum(usable)[rows] - 1]
 
@@ -123,7 +123,7 @@ class Space:
         return found
 
     def _averages_by_row(self, labels: Indices, k: int) -> Floats:
-        """For points that are not the cells: directions, or rows whose gaps were filled."""
+        """Average the cells row by row, for points that are directions or have filled gaps."""
         measures, clusters = self.measures, self._clusters_of_values(labels)
         weights = np.ones(len(clusters)) if measures.weights is None else measures.weights
         metric = Metric.MANHATTAN if self.points.manhattan else Metric.EUCLIDEAN
@@ -142,12 +142,12 @@ class Space:
         return found
 
     def _clusters_of_values(self, labels: Indices) -> Positions:
-        """For each row of the measures, its cluster from 0, or -1."""
+        """Return the cluster of each row of the measures, from 0; or -1 if it has none."""
         clusters, usable = self.by_row(labels.astype(np.intp), -1), self.measures.usable
         return clusters if usable is None else clusters[usable]
 
     def _commonest(self, at: int, words: int, labels: Indices, k: int) -> Positions:
-        """Of a category in each cluster. A tie goes to the first in the alphabet."""
+        """Return a category's commonest value in each cluster; in a tie, the first by alphabet."""
         measures, clusters = self.measures, self._clusters_of_values(labels)
         pairs = (clusters + 1) * words + measures.values[:, at].astype(np.intp)
         weights = np.ones(len(pairs)) if measures.weights is None else measures.weights
@@ -157,12 +157,12 @@ class Space:
         return np.asarray(np.argmax(counts >= counts.max(axis=1, keepdims=True) * (1 - 1e-12), 1))
 
     @property
-    def is_bent(self) -> bool:
-        """A logarithm or the cosine makes a centre something other than an average."""
+    def is_nonlinear(self) -> bool:
+        """Whether a logarithm or the cosine keeps a centre from being its rows' average."""
         return self.lengths is not None or self.scaling.method == "log"
 
     def as_cells(self, values: Floats) -> list[list[Any]]:
-        """Rows or centres in the user's units, with words for the categories."""
+        """Return rows or centres as cells, with words in place of the categories' codes."""
         rows = values.tolist()
         for at, words in self.measures.categories.items():
             for row in rows:
@@ -173,7 +173,7 @@ class Space:
         return self.scaling.undo(self.lengthened(centres, labels))
 
     def lengthened(self, centres: Floats, labels: Indices) -> Floats:
-        """A direction has no units until it is given the mean length of its cluster's rows."""
+        """Return the centres. With the cosine, each gets the mean length of its cluster's rows."""
         if self.lengths is None:
             return centres
         weights, k = self.points.weights, len(centres)
@@ -186,15 +186,8 @@ class Space:
     @cached_property
     def ruler(self) -> Ruler:
         measures, table = self.measures, self.table
-        source = table.names, table.has_header
-        return Ruler(
-            self.names,
-            measures.categories,
-            self.scaling,
-            self.points.metric,
-            measures.fills,
-            *source,
-        )
+        measuring = measures.categories, self.scaling, self.points.metric, measures.fills
+        return Ruler(self.names, *measuring, table.names, table.has_header)
 
     def refusal_of(self, k: int) -> str:
         """Return why the rows cannot form k clusters."""
@@ -207,15 +200,18 @@ class Space:
         noun = "distinct direction" if self.points.metric is Metric.COSINE else "distinct row"
         return f"the data has {counted(distinct, noun)}, so k is at most {distinct}."
 
-    def spoken(self, at: int, value: float, spread: float) -> str:
-        """A value of a measure, for a sentence, in enough digits to show the column's spread."""
+    def as_text(self, at: int, value: float, spread: float) -> str:
+        """Return a measure's value as text, in enough digits to show the column's spread."""
         if self.holds_dates(at) and 60 < value < 2_900_000:
             return f"{day_of(value):%Y-%m-%d}"
         if self.holds_durations(at):
             return duration(value)
-        if self.table.holds_percentages(self.measures.columns[at]):
+        if self.holds_percentages(at):
             return figure(100 * value, 100 * spread) + "%"
         return figure(value, spread)
+
+    def holds_percentages(self, at: int) -> bool:
+        return self.table.holds_percentages(self.measures.columns[at])
 
     def holds_durations(self, at: int) -> bool:
         return self.table.holds_durations(self.measures.columns[at])
@@ -248,25 +244,26 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
     )
     if measures.categories:
-        is_manhattan = metric is Metric.MANHATTAN
         scaling: Scaling = fit_mixed_scaling(
-            values, weights, settings.scale, measures.categories, is_manhattan
+            values, weights, settings.scale, measures.categories, metric is Metric.MANHATTAN
         )
     else:
         scaling = fit_scaling(values, weights, settings.scale, is_moderate)
     if metric is not Metric.COSINE:
-        scaling = scaling.from_amid(values)
+        scaling = scaling.recentred(values)
     scaled, lengths = scaling.apply(values), None
     if settings.scale == "robust":  # the one scaling that sets no bound on an outlier
-        for at in np.flatnonzero(np.abs(scaled).max(axis=0) > SAFE_SIZES[1])[:1]:
-            name = quoted(table.names[measures.columns[scaling.owners(values.shape[1])[at]]])
+        is_too_far = np.abs(scaled).max(axis=0) > SAFE_SIZES[1]
+        if is_too_far.any():
+            at = scaling.owners(values.shape[1])[is_too_far.argmax()]
+            name = quoted(table.names[measures.columns[at]])
             raise InputError(f"{name} has a value too far from the rest for scale=robust.")
     if metric is Metric.COSINE:
         scaled, weights, lengths, merged_place = _merge_directions(scaled, weights)
         place = merged_place if place is None else merged_place[place]
-        if aimless := int((place < 0).sum()):
+        if zero_rows := int((place < 0).sum()):
             notes.append(
-                f"Left out {counted(aimless, 'row')} with 0 in every scaled column: "
+                f"Left out {counted(zero_rows, 'row')} with 0 in every scaled column: "
                 "cosine distance needs a direction."
             )
     point_of_row = place

@@ -30,9 +30,8 @@ from xl_kmeans.wording import counted, percent
 
 _CANDIDATES = 2.0, 1.7, 1.5, 1.35, 1.25, 1.15, 1.1, 1.05, 1.02
 _MOST_ROWS, _MOST_MEMBERSHIPS = 5_000, 50_000_000
-# How near a centre is to the next, as a share of how near it is in K-means; then the modified
-# partition coefficient. A chosen m must clear the first pair, and a given one is named at the
-# second.
+# Two least values each: of the gap between centres, as a share of that in K-means, and of the
+# modified partition coefficient. A chosen m must be distinct. A collapsed one gets a note.
 _DISTINCT, _COLLAPSED = (0.6, 0.2), (0.15, 0.02)
 _BETWEEN = 2 / 3
 XIE_BENI = "Xie-Beni"
@@ -77,26 +76,27 @@ def run_fuzzy(
         run = c_means(points, start, m, settings.max_iter, settings.tol)
     has_collapsed = not _are_apart(some, run.centres, crisp, m, _COLLAPSED)
     if has_collapsed:
-        cure = "Leave m out, to have a safe one chosen" if settings.m else "Try a smaller k"
+        advice = "Leave m out, to have a safe one chosen" if settings.m else "Try a smaller k"
         space.notes.append(
             f"With m = {m:g} the clusters have collapsed: centres have merged, or every membership "
-            f"is near 1/{k}, so the result says little. {cure}."
+            f"is near 1/{k}, so the result says little. {advice}."
         )
     return replace(settings, m=m), _FuzzySolution(run, has_collapsed)
 
 
 def _best(points: Points, starts: list[Floats], m: float, settings: Settings) -> Run:
-    """Of runs that end alike, the first."""
-    runs = []
+    """Run from each start and return the best run; of runs that nearly tie, the first."""
+    best = None
     for number, start in enumerate(starts):
         announce("Clustering", number / len(starts))
-        runs.append(c_means(points, start, m, settings.max_iter, settings.tol))
-        runs = [min(runs, key=lambda run: run.total * (1 + 1e-7 * (run is runs[-1])))]
-    return runs[0]
+        run = c_means(points, start, m, settings.max_iter, settings.tol)
+        if best is None or run.total * (1 + 1e-7) < best.total:
+            best = run
+    return cast(Run, best)
 
 
 def _safe_m(points: Points, crisp: Floats) -> float:
-    """In many dimensions all distances are alike, and so are all memberships unless m is low."""
+    """Return the largest m that keeps the clusters distinct. Many columns need a low one."""
     for m in _CANDIDATES:
         if _are_apart(points, c_means(points, crisp, m, 150, 0).centres, crisp, m, _DISTINCT):
             break
@@ -109,9 +109,8 @@ def _are_apart(
     if len(centres) == 1:
         return True
     gaps, crisp_gaps = (np.sort(_nearest_gaps(each)) for each in (centres, crisp))
-    crispness = _modified(
-        _partition_coefficient(points, memberships(points, centres, m)), len(centres)
-    )
+    coefficient = _partition_coefficient(points, memberships(points, centres, m))
+    crispness = _modified(coefficient, len(centres))
     return bool((gaps >= least[0] * crisp_gaps).all()) and crispness >= least[1]
 
 
@@ -129,18 +128,13 @@ def _modified(coefficient: float, k: int) -> float:
     return max(0.0, (k * coefficient - 1) / (k - 1)) if k > 1 else np.nan
 
 
-def _in_units(space: Space, squares: float) -> float:
-    unit = space.scaling.distance_unit if space.lengths is None else 1.0
-    return squares * unit * unit
-
-
 class _FuzzySteps(Steps):
     are_free = True
     total_name = "Fuzzy sum of squares"
 
     def total(self, step: Step) -> float:
         centres, m = self.frames[step.iteration - 1].centres, self.settings.in_use()["m"]
-        return _in_units(self.space, objective(self.space.points, centres, m))
+        return self.space.ruler.squares(objective(self.space.points, centres, m))
 
     def caption(self, step: Step) -> str:
         moved = "each centre moves to the mean of all rows, weighted by their memberships"
@@ -180,11 +174,9 @@ class FuzzyFit(Clustering):
 
     @property
     def two_memberships(self) -> tuple[Floats, Floats]:
-        """Each row's largest, and its next."""
-        rows = np.arange(len(self.labels))
-        return self.memberships[rows, self.labels - 1], self.memberships[
-            rows, self.next_nearest - 1
-        ]
+        """Each row's largest membership, and its second largest."""
+        rows, shares = np.arange(len(self.labels)), self.memberships
+        return shares[rows, self.labels - 1], shares[rows, self.next_nearest - 1]
 
     @property
     def has_collapsed(self) -> bool:
@@ -192,11 +184,11 @@ class FuzzyFit(Clustering):
 
     def _more_finding(self) -> str:
         between = int(self.between.sum())
-        share = f"{counted(between, 'row')} ({percent(between / self.sizes.sum())})"
+        rows = "no row"
+        if between:
+            rows = f"{counted(between, 'row')} ({percent(between / self.sizes.sum())})"
         verb = "sits" if between < 2 else "sit"
-        return (
-            f" With m = {self.m:g}, {share if between else 'no row'} {verb} between two clusters."
-        )
+        return f" With m = {self.m:g}, {rows} {verb} between two clusters."
 
     def row_columns(self, is_brief: bool = False) -> RowColumns:
         shares = {f"In cluster {at}": each for at, each in enumerate(self.memberships.T, 1)}
@@ -218,7 +210,7 @@ class FuzzyFit(Clustering):
 
     @property
     def objective(self) -> float:
-        return _in_units(self.space, objective(self.space.points, self._centres, self.m))
+        return self.space.ruler.squares(objective(self.space.points, self._centres, self.m))
 
     @cached_property
     def partition_coefficient(self) -> float:
@@ -234,12 +226,15 @@ class FuzzyFit(Clustering):
         mass = np.einsum("i,ij->j", points.weights, self._shares**self.m)
         offsets = self._centres - np.average(points.values, 0, points.weights)
         apart = float(np.einsum("j,jc,jc", mass, offsets, offsets))
-        return _in_units(self.space, self._solution.answer.total - apart)
+        return self.space.ruler.squares(self._solution.answer.total - apart)
 
     @property
     def xie_beni(self) -> float:
-        room = float(self.space.points.weights.sum() * _nearest_gaps(self._centres).min() ** 2)
-        return np.nan if self.k == 1 else self._solution.answer.total / room if room else np.inf
+        if self.k == 1:
+            return np.nan
+        mass, gap = self.space.points.weights.sum(), _nearest_gaps(self._centres).min()
+        separation = float(mass * gap**2)
+        return self._solution.answer.total / separation if separation else np.inf
 
     @property
     def indices(self) -> list[Index]:

@@ -9,13 +9,11 @@ from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.engine.lloyd.run import Run, lloyd
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
+from xl_kmeans.engine.search.exact import MOST_EXACT_CELLS
 from xl_kmeans.engine.search.solution import Solution, search, textbook_runs
 from xl_kmeans.engine.seeding import Start
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-
-# The exact method keeps four bytes for each cluster and distinct value.
-_MOST_EXACT_CELLS = 250_000_000
 
 
 def run_kmeans(
@@ -43,10 +41,10 @@ def _run(points: Points, k: int, start: Floats | None, settings: Settings) -> So
     if k > len(points):
         raise TooFewDistinctRowsError
     if settings.start is None:
-        if points.values.shape[1] == 1 and k * len(points) > _MOST_EXACT_CELLS:
+        if points.values.shape[1] == 1 and k * len(points) > MOST_EXACT_CELLS:
             raise InputError(
                 f"With {len(points):,} distinct values in one column, k can be at most "
-                f"{_MOST_EXACT_CELLS // len(points)}, unless start is given."
+                f"{MOST_EXACT_CELLS // len(points)}, unless start is given."
             )
         return search(points, k, settings.seed, *limits)
     if start is None:

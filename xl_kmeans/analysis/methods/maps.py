@@ -71,7 +71,7 @@ class _Epochs(Steps):
 
 
 class MapFit(Clustering):
-    """Its clusters are the units, numbered along each row of the map in turn. Some may be empty."""
+    """A self-organising map. Its clusters are the units, numbered row by row; some may be empty."""
 
     method = Method(run_map, _Epochs, "unit")
     settings: MapSettings
@@ -136,8 +136,7 @@ class MapFit(Clustering):
             return f"The map has only one unit, which holds the {rows}."
         used = "all" if self.sizes.all() else f"{np.count_nonzero(self.sizes):,}"
         return (
-            f"The {rows} land on {used} of the "
-            f"{counted(self.k, 'unit')}, which explain "
+            f"The {rows} land on {used} of the {counted(self.k, 'unit')}, which explain "
             f"{percent(self.variance_explained)} of the variance. For "
             f"{percent(1 - self.topographic_error)} of them, the two nearest units touch."
         )
@@ -159,28 +158,24 @@ class MapFit(Clustering):
 
     @cached_property
     def unit_labels(self) -> tuple[str, list[str]]:
-        """What the labels are, and a line or three for each unit."""
+        """A heading for the labels, and a label of up to three lines for each unit."""
         if found := self.comparison:
-            counts = np.zeros((self.k, len(found.classes)))
-            counts[np.array(found.clusters, int) - 1] = found.counts
-            return f"The commonest {found.subject} in each unit", _commonest(found.classes, counts)
+            labels = _commonest(found.classes, found.counts_by_number(self.k))
+            return f"The commonest {found.subject} in each unit", labels
         if terms := self.profile.terms:
             return "The terms of each unit", list(map(_lines, terms))
         rows = np.flatnonzero(self.labels)
         rows = rows[np.lexsort((self.distances[rows].round(9), self.labels[rows]))]
-        rows = rows[
-            np.arange(len(rows)) - np.searchsorted(self.labels[rows], self.labels[rows]) < _LINES
-        ]
+        ranks = np.arange(len(rows)) - np.searchsorted(self.labels[rows], self.labels[rows])
+        rows = rows[ranks < _LINES]
         names = np.array(names_of_rows(self.table, rows.tolist(), self.space.measures.plan), object)
         mixes = [mix for mix in self.profile.mixes if mix.at is None]
         if mixes and all(name.isdigit() or not name for name in names):
-            mix = max(mixes, key=lambda each: float(np.abs(each.leans).mean().round(9)))
+            mix = max(mixes, key=lambda each: float(np.abs(each.scores).mean().round(9)))
             counts = np.nan_to_num(mix.shares) * self.sizes[:, None]
             return f"The commonest {mix.column} in each unit", _commonest(mix.values, counts)
-        units = range(1, self.k + 1)
-        return "The most typical rows of each unit", [
-            _lines(names[self.labels[rows] == at]) for at in units
-        ]
+        typical = [_lines(names[self.labels[rows] == unit]) for unit in range(1, self.k + 1)]
+        return "The most typical rows of each unit", typical
 
     @cached_property
     def influences(self) -> list[str]:
@@ -191,7 +186,7 @@ def _lines(texts: Iterable[str]) -> str:
     return "\n".join([first_words(text, _LONGEST_LINE) for text in texts if text][:_LINES])
 
 
-def _commonest(words: list[str], counts: Floats) -> list[str]:
+def _commonest(words: list[str], counts: Floats | Integers) -> list[str]:
     brief = brief_names(words, _LONGEST_LINE)
     ranked = np.argsort(-counts, axis=1, kind="stable")[:, :_LINES]
     return [

@@ -67,10 +67,9 @@ class Model(EarlierFit):
         return self.ruler.scaling.undo(self.scaled_centres[np.argsort(self.numbers)])
 
     def predict(self, new_rows: Any) -> Integers:
-        """The nearest cluster of each new row, with the fitted scaling; 0 for a row with a gap."""
-        return Placing(
-            self.ruler, self.scaled_centres, self.numbers, self.table_of(new_rows)
-        ).labels
+        """Return each new row's nearest cluster, with the fitted scaling; 0 for one with a gap."""
+        table = self.table_of(new_rows)
+        return Placing(self.ruler, self.scaled_centres, self.numbers, table).labels
 
     def table_of(self, new_rows: Any, rows: RowSettings | None = None) -> Table:
         rows = rows or RowSettings()

@@ -33,7 +33,7 @@ class Placing:
         table: Table,
         units: Floats | None = None,
     ) -> None:
-        """The new rows' values are divided by units, if those are given."""
+        """Find each row's nearest centre, after dividing its values by units if given."""
         self.ruler, self._numbers = ruler, numbers
         self.table = table
         self.places = matching_columns(ruler, self.table, "The new data")
@@ -60,8 +60,10 @@ class Placing:
 
     @cached_property
     def next_nearest(self) -> Integers:
+        if len(self._centres) == 1:
+            return np.zeros_like(self.labels)
         rivals = self._numbers[next_nearest(self.points, self._members, self._centres)]
-        return self._by_row(rivals * (len(self._centres) > 1), 0)
+        return self._by_row(rivals, 0)
 
     def notes_on_cells(self) -> list[str]:
         table, places, categories = self.table, self.places, self.ruler.categories

@@ -33,7 +33,7 @@ def with_models_columns(settings: Settings, table: Table) -> Settings:
 
 
 def start_from(space: Space, model: Model, k: int | None) -> Floats:
-    """The centres of the groups in which the model puts the rows, in the model's order.
+    """Return starting centres: those of the groups in which the model puts the rows.
 
     Unlike its own centres, those carry over to a new scaling and to new values of a category.
     """
@@ -53,7 +53,7 @@ def start_from(space: Space, model: Model, k: int | None) -> Floats:
 
 
 def _placed(model: Model, table: Table) -> tuple[Integers, list[str]]:
-    """Where the model puts each row. A refit scales afresh, so it can allow for a new unit."""
+    """Return the model's label for each row, allowing for changed units, and notes on those."""
     settings = ScoreSettings(model)
     scoring = Scores(table, settings)
     notes = [f"{note} The refit has allowed for it." for note in scoring.notes_on_units]
@@ -79,7 +79,7 @@ class Moves:
 
     @property
     def kept_names(self) -> dict[int, str]:
-        """A cluster that has few rows in common with the model's is not what its name says."""
+        """The model's names, by number, for the clusters that still have most of their rows."""
         k, now = self.model.k, self._fit.labels
         common = np.bincount(now[now == self.placed], minlength=k + 1)
         least = np.minimum(*(np.bincount(each, minlength=k + 1) for each in (now, self.placed)))
@@ -88,9 +88,11 @@ class Moves:
 
     @property
     def notes(self) -> list[str]:
-        renamed = [str(at + 1) for at in range(self.model.k) if at + 1 not in self.kept_names]
-        note = f"Few of its earlier rows are in cluster {listed(renamed)}, so that has a new name."
-        return [*self._notes_on_units, self.finding, *[note] * bool(renamed)]
+        notes = [*self._notes_on_units, self.finding]
+        renamed = [str(at) for at in range(1, self.model.k + 1) if at not in self.kept_names]
+        if which := listed(renamed):
+            notes.append(f"Few of its earlier rows are in cluster {which}, so that has a new name.")
+        return notes
 
     @cached_property
     def rows(self) -> Positions:
@@ -116,21 +118,18 @@ class Moves:
             return f"The refit moves {some} out of the cluster that {origin} gives them."
         unknown = int(self.counts[-1].sum()) - self.new
         changes = (
-            (self.new, "is new", "are new"),
-            (self.gone, "has gone", "have gone"),
-            (
-                unknown,
-                "has no ID, or no one earlier cluster",
-                "have no ID, or no one earlier cluster",
-            ),
+            (self.new, "is", "are", "new"),
+            (self.gone, "has", "have", "gone"),
+            (unknown, "has", "have", "no ID, or no one earlier cluster"),
         )
-        others = listed(
-            [f"{counted(n, 'row')} {one if n == 1 else many}" for n, one, many in changes if n]
-        )
-        return (
-            f"{some or 'No row'} changed cluster since {origin}, matching rows by "
-            f"{quoted(self.matched_by)}."
-        ) + f" {others}." * bool(others)
+        others = [
+            f"{counted(count, 'row')} {one if count == 1 else many} {what}"
+            for count, one, many, what in changes
+            if count
+        ]
+        key = quoted(self.matched_by)
+        sentence = f"{some or 'No row'} changed cluster since {origin}, matching rows by {key}."
+        return f"{sentence} {listed(others)}." if others else sentence
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -143,7 +142,7 @@ class Moves:
         return pd.DataFrame({**columns, "To": self._fit.labels[rows]}, index)
 
     def _as_before(self) -> _Before:
-        """By the identifier of both tables that matches most rows; or else as the model says."""
+        """Return the earlier clusters: by the ID that matches most rows, or else by the model."""
         labels = identities(self._fit.table, self._fit.space.measures.plan)
         ours = [each for each in labels if not each.numbers_the_rows]
         roster = self.model.roster() if ours and self.model.roster else None

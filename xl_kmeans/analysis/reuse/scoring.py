@@ -56,9 +56,8 @@ class Scores(Placing, Result):
             return np.ones(len(self.places))
         low, middle, high = np.quantile(values, [0.05, 0.5, 0.95], axis=0)
         order = np.argsort(centres, axis=0)
-        half = np.argmax(
-            2 * np.cumsum(self.model.sizes[order], axis=0) >= self.model.sizes.sum(), 0
-        )
+        sizes = self.model.sizes
+        half = np.argmax(2 * np.cumsum(sizes[order], axis=0) >= sizes.sum(), axis=0)
         usual = np.take_along_axis(centres, np.take_along_axis(order, half[None], 0), 0)[0]
         is_apart = (high < centres.min(axis=0)) | (low > centres.max(axis=0))
         is_apart &= (low > 0) & (centres.min(axis=0) > 0)

@@ -33,7 +33,7 @@ Rows = list[list[Any]]
 
 
 class Sections(NamedTuple):
-    """Each begins with its header. Other rows may stand between them, but not within."""
+    """The parts of a stored model. Each has a header, and other rows may stand between them."""
 
     marker: Rows
     clusters: Rows
@@ -65,7 +65,7 @@ def sections_of(model: Model) -> Sections:
 
 
 def _lines(model: Model) -> Iterator[list[Any]]:
-    """One for each measure, and one for each value of a category."""
+    """Yield a row of cells for each measure, and one for each value of a category."""
     ruler, centres = model.ruler, model.scaled_centres[np.argsort(model.numbers)]
     scaling = ruler.scaling
     if not isinstance(scaling, MixedScaling):
@@ -89,7 +89,7 @@ def _lines(model: Model) -> Iterator[list[Any]]:
 
 
 def marker_in(cells: Any) -> tuple[int, int] | None:
-    """Its row and column, among rows of cells."""
+    """Return the row and column of the model's marker, if the cells have one."""
     for row, line in enumerate(islice(cells, CORNER.bottom + 1)):
         for column, cell in enumerate(islice(line, CORNER.right + 1)):
             if isinstance(cell, str) and cell == MARKER:
@@ -119,21 +119,21 @@ class _Reader:
                 f"format {VERSION}. Upgrade xl-kmeans."
             )
         if END not in self._firsts:
-            raise self._spoilt(f'it stops before "{END}"')
+            raise self._damaged(f'it stops before "{END}"')
         entries = {self._text(row, 0): self._text(row, 1) for row in self._rows("Setting", "Value")}
         for name in ("scale", "metric", "missing", "header", "lines"):
             if not entries.get(name):
-                raise self._spoilt(f"the setting {name} is missing")
+                raise self._damaged(f"the setting {name} is missing")
         given = {name: entries.get(name) for name in ("scale", "metric", "missing", "weights")}
         settings = Settings.checked(given)
         clusters = sorted(self._rows(*CLUSTERS), key=lambda row: self._number(row, 0))
         counted_off = list(range(1, len(clusters) + 1))
         numbers, ties = (self._numbers(clusters, [at])[:, 0].tolist() for at in (0, 4))
         if not clusters or counted_off != numbers or counted_off != sorted(ties):
-            raise self._spoilt("a row of its table of clusters is missing or renumbered")
+            raise self._damaged("a row of its table of clusters is missing or renumbered")
         lines = self._rows(*LINES, *(f"Centre {number}" for number in counted_off), "")
         if str(len(lines)) != entries["lines"]:
-            raise self._spoilt(f"it should have {entries['lines']} lines of centres")
+            raise self._damaged(f"it should have {entries['lines']} lines of centres")
         ruler, centres = self._measuring(lines, len(clusters), settings, entries["header"] == "yes")
         fences = [
             EVERY_ROW if self._text(row, 3) == _EVERY_ROW else self._number(row, 3)
@@ -158,14 +158,14 @@ class _Reader:
         for row in lines:
             rows_of.setdefault(self._firsts[row], []).append(row)
             if not self._number(row, 3) > 0:
-                raise self._spoilt(f"the unit in {self._address(row, 3)} must be above 0")
+                raise self._damaged(f"the unit in {self._address(row, 3)} must be above 0")
         names, table_names = list(rows_of), [self._firsts[row] for row in self._rows(SOURCE)]
         groups, centre_columns = list(rows_of.values()), list(range(5, 5 + k))
         words = {at: [self._text(row, 1) for row in rows] for at, rows in enumerate(groups)}
         categories = {at: each for at, each in words.items() if each != [""]}
         for at, each in categories.items():
             if len({"", *map(str.casefold, each)}) <= len(each):
-                raise self._spoilt(f"{quoted(names[at])} has a line twice, or one with no value")
+                raise self._damaged(f"{quoted(names[at])} has a line twice, or one with no value")
         measures = [at for at in range(len(names)) if at not in categories]
         rows = [groups[at][0] for at in measures]
         origin, unit = self._numbers(rows, [2, 3]).T.copy()
@@ -180,7 +180,7 @@ class _Reader:
                 blocks.append((self._numbers(groups[at], centre_columns).T - origins) / units[0])
         centres = np.ascontiguousarray(np.hstack(blocks))
         if not np.abs(centres).max() < SAFE_SIZES[1] * 1e20:
-            raise self._spoilt("a centre is too large for its unit")
+            raise self._damaged("a centre is too large for its unit")
         fills = None
         if settings.missing == "mean":
             filling = [self._numbers(rows, [4])[:, 0] for rows in groups]
@@ -194,14 +194,14 @@ class _Reader:
         return Ruler(names, categories, scaling, metric, fills, table_names, has_header), centres
 
     def _rows(self, *header: str) -> list[int]:
-        """Those under a header, down to the first with nothing in its first cell."""
+        """Return the rows under a header, down to the first whose first cell is empty."""
         for row in range(self._top, len(self._firsts)):
             if self._firsts[row] == header[0] and all(
                 self._text(row, at) == title for at, title in enumerate(header)
             ):
                 below = [*self._firsts[row + 1 :], ""]
                 return list(range(row + 1, row + 1 + below.index("")))
-        raise self._spoilt(f"the table that begins {quoted(header[0])} lacks some of its header")
+        raise self._damaged(f"the table that begins {quoted(header[0])} lacks some of its header")
 
     def _text(self, row: int, column: int) -> str:
         cells, at = self._grid.cells, self._left + column
@@ -210,7 +210,7 @@ class _Reader:
     def _number(self, row: int, column: int) -> float:
         numbers, at = self._grid.numbers, self._left + column
         if at >= numbers.shape[1] or math.isnan(numbers[row, at]):
-            raise self._spoilt(f"{self._address(row, column)} should hold a number")
+            raise self._damaged(f"{self._address(row, column)} should hold a number")
         return float(numbers[row, at])
 
     def _numbers(self, rows: list[int], columns: list[int]) -> Floats:
@@ -220,7 +220,7 @@ class _Reader:
     def _address(self, row: int, column: int) -> str:
         return cell_address(self._grid.top + row, self._grid.left + self._left + column)
 
-    def _spoilt(self, fault: str) -> InputError:
+    def _damaged(self, fault: str) -> InputError:
         return InputError(
             f"The model in {self._origin} is not whole: {fault}. Only its names should be "
             "edited, and a formula needs all of its rows and columns."

@@ -8,19 +8,12 @@ import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.grouping import Grouping
-from xl_kmeans.analysis.result import (
-    Overview,
-    Result,
-    Sheet,
-    attributes,
-    cluster_overview,
-    records,
-)
+from xl_kmeans.analysis.result import Overview, Result, Sheet, attributes, cluster_overview, records
 from xl_kmeans.analysis.trust.endings import Endings
 from xl_kmeans.analysis.trust.stability import STABLE, Stability
 from xl_kmeans.progress import announce
 from xl_kmeans.sheet_names import Report
-from xl_kmeans.wording import listed
+from xl_kmeans.wording import listed, plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +46,7 @@ class Trust(Result):
             return f"{every} clusters come back when the rows are resampled."
         if len(weak) == k:
             return "No cluster comes back reliably when the rows are resampled. Try another k."
-        which = f"Cluster{'s' * (len(weak) > 1)} {listed(list(map(str, weak)))}"
+        which = f"{plural(len(weak), 'Cluster')} {listed(list(map(str, weak)))}"
         return (
             f"{which} {'do' if len(weak) > 1 else 'does'} not come back reliably when the rows "
             f"are resampled; the other{'s do' if k - len(weak) > 1 else ' does'}."
@@ -70,9 +63,10 @@ class Trust(Result):
             "each resample": self.resampled.sample_size,
             "the textbook runs": self.restarted.sample_size,
         }
-        used = [f"{size:,} rows for {what}" for what, size in samples.items() if size]
-        sampled = [f"Seeded samples were used: {'; '.join(used)}."] * bool(used)
-        return [*(note for note in self.fit.notes if note not in self.influences), *sampled]
+        notes = [note for note in self.fit.notes if note not in self.influences]
+        if used := [f"{size:,} rows for {what}" for what, size in samples.items() if size]:
+            notes.append(f"Seeded samples were used: {'; '.join(used)}.")
+        return notes
 
     @property
     def stability_columns(self) -> dict[str, list[Any]]:

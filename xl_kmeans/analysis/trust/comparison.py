@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from xl_kmeans.analysis.assignment import Integers
 from xl_kmeans.analysis.result import attributes
 from xl_kmeans.engine.machine.compiled import Indices
 from xl_kmeans.engine.validity import adjusted_rand, cross_table, mutual_information
@@ -23,7 +24,7 @@ _AGREEMENT = (0.9, "almost exactly"), (0.65, "well"), (0.3, "in part"), (0.05, "
 
 class Comparison:
     def __init__(self, clusters: list[str], classes: list[str], subject: str = "Class") -> None:
-        """A word for each row in both, or "" for none."""
+        """Compare two lists with a word for each row, or "" where the row has none."""
         if len(clusters) != len(classes):
             raise InputError(
                 f"There are {counted(len(clusters), 'row')} of clusters, but {len(classes):,} of "
@@ -43,8 +44,9 @@ class Comparison:
         self.adjusted_rand = adjusted_rand(ours, theirs, np.ones(self.rows))
         self.mutual_information = mutual_information(self.counts.astype(np.float64))
         """Normalised by the mean of the two entropies."""
-        unclassed = sum(map(bool, clusters)) - self.rows
-        self.notes = [f"Not compared: {counted(unclassed, 'row')} with no class."] * bool(unclassed)
+        self.notes: list[str] = []
+        if unclassed := sum(map(bool, clusters)) - self.rows:
+            self.notes.append(f"Not compared: {counted(unclassed, 'row')} with no class.")
 
     def __repr__(self) -> str:
         return f"<Comparison: purity={self.purity:.3f}, adjusted_rand={self.adjusted_rand:.3f}>"
@@ -54,10 +56,8 @@ class Comparison:
         fitting = (words for least, words in _AGREEMENT if self.adjusted_rand >= least)
         how = "exactly" if self.adjusted_rand == 1 else next(fitting, "no better than chance")
         verdict = f"match the known classes {how}"
-        if (
-            len(self.clusters) > len(self.classes)
-            and self.purity > 0.85 > 0.65 > self.adjusted_rand > 0.02
-        ):
+        is_pure = self.purity > 0.85
+        if is_pure and len(self.clusters) > len(self.classes) and 0.02 < self.adjusted_rand < 0.65:
             verdict = "split the known classes, but seldom mix them"
         return (
             f"The clusters {verdict}: {percent(self.purity)} of the {counted(self.rows, 'row')} "
@@ -71,6 +71,12 @@ class Comparison:
             "Adjusted Rand": self.adjusted_rand,
             "Normalised mutual information": self.mutual_information,
         }
+
+    def counts_by_number(self, k: int) -> Integers:
+        """Return the counts with a row for each of clusters 1 to k, even one with no rows."""
+        counts = np.zeros((k, len(self.classes)), np.int64)
+        counts[np.array(self.clusters, int) - 1] = self.counts
+        return counts
 
     def to_dict(self) -> dict[str, Any]:
         names = "clusters", "classes", "counts", "purity", "adjusted_rand", "mutual_information"
@@ -99,12 +105,12 @@ def compare(clusters: Any, classes: Any) -> Comparison:
 
 
 def as_cell(word: str) -> int | str:
-    """A cluster's number as a number."""
+    """Return a label as a number if it is one, and otherwise as it is."""
     return int(word) if word.isascii() and word.isdigit() and len(word) < 10 else word
 
 
 def _coded(words: list[str], what: str) -> tuple[list[str], Indices]:
-    """Numbers first, in their order. Case does not count, and the commonest spelling is kept."""
+    """Return the distinct words, numbers first and ignoring case, and each row's code."""
     by_key = commonest_spellings(words)
     if len(by_key) > MOST_CLUSTERS:
         raise InputError(

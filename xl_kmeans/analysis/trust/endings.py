@@ -1,7 +1,6 @@
 """Where textbook K-means ends from many random starts, beside our answer."""
 
 import math
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -49,13 +48,13 @@ class Endings(NamedTuple):
             ours, centres = settled.labels, settled.centres
 
         def restart(number: int) -> tuple[bytes, float] | None:
-            start = starting_centres(
-                points, k, Start.RANDOM, grouping.stream(Branch.EACH_RESTART + number)
-            )
-            with suppress(TooFewDistinctRowsError):
+            stream = grouping.stream(Branch.EACH_RESTART + number)
+            start = starting_centres(points, k, Start.RANDOM, stream)
+            try:
                 run = lloyd(points, start, _MOST_ITERATIONS)
-                return _partition(run.labels), run.total
-            return None
+            except TooFewDistinctRowsError:
+                return None
+            return _partition(run.labels), run.total
 
         our_key, our_total = _partition(ours), points.total(own_costs(points, ours, centres))
         totals, counts = {our_key: our_total}, {our_key: 0}
@@ -68,9 +67,12 @@ class Endings(NamedTuple):
 
         def ending(key: bytes) -> Ending:
             labels, total = np.frombuffer(key, np.uint32), totals[key]
+            excess = math.inf if total else 0.0
+            if our_total:
+                excess = round(total / our_total - 1, 12) + 0.0  # never -0.0
             return Ending(
                 total * unit * (unit if is_squared else 1),
-                round(total / our_total - 1, 12) + 0.0 if our_total else math.inf if total else 0.0,
+                excess,
                 counts[key],
                 adjusted_rand(ours, labels, copies),
                 sorted(np.rint(np.bincount(labels, copies)).astype(int).tolist(), reverse=True),
@@ -91,7 +93,7 @@ class Endings(NamedTuple):
         if ours.runs == runs:
             return f"All {runs} textbook runs from random starts end in these same clusters."
         ways = "all end one way" if len(reached) == 1 else f"end in {len(reached)} different ways"
-        hits = f"{ours.runs or 'none'} reach{'es' * (ours.runs < 2)} ours"
+        hits = f"{ours.runs or 'none'} {'reaches' if ours.runs < 2 else 'reach'} ours"
         best, worst = reached[0].excess, reached[-1].excess
         verdict = "None is better"
         if best < -1e-9:
@@ -102,10 +104,12 @@ class Endings(NamedTuple):
 
 
 def _partition(labels: Indices) -> bytes:
-    """The same for the same clusters, however they are numbered."""
+    """Return a key that is equal for the same clusters, however they are numbered."""
     firsts = np.unique(labels, return_index=True)[1]
     return bytes(np.argsort(np.argsort(firsts)).astype(np.uint32)[labels].data)
 
 
 def _small_percent(share: float) -> str:
-    return "under 0.1%" if share < 0.001 else f"{share:,.{int(share < 0.1)}%}"
+    if share < 0.001:
+        return "under 0.1%"
+    return f"{share:.1%}" if share < 0.1 else f"{share:,.0%}"

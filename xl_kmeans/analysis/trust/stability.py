@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.choosing.refits import found_afresh
+from xl_kmeans.analysis.choosing.refits import refitted_centres
 from xl_kmeans.analysis.grouping import Grouping
 from xl_kmeans.engine.distance import nearest
 from xl_kmeans.engine.machine.compiled import Floats
@@ -41,7 +41,7 @@ class Stability(NamedTuple):
             places, times = np.unique(np.searchsorted(running[:-1], draws), return_counts=True)
             once = grouping.points.weights[places] / chances[places]
             points = Points(grouping.points.values[places], once * times, grouping.points.metric)
-            found = nearest(points, found_afresh(points, k, stream))
+            found = nearest(points, refitted_centres(points, k, stream))
             crossed = cross_table(labels[places], found, once)
             ours = crossed.sum(axis=1, keepdims=True)
             with np.errstate(invalid="ignore"):

@@ -23,7 +23,7 @@ class Mix(NamedTuple):
     """Its place among the clustered columns, if it is one of them."""
 
     @property
-    def leans(self) -> Floats:
+    def scores(self) -> Floats:
         """The standard score of each value, taken as a column of ones and zeros."""
         spread = np.sqrt(np.maximum(0, self.overall * (1 - self.overall)))
         return np.nan_to_num((self.shares - self.overall) / np.where(spread > 1e-9, spread, 1))

@@ -19,11 +19,8 @@ def finding(fit: Assignment) -> str:
         f"{percent(fit.variance_explained)} of the variance."
     )
     shares = fit.variance_explained_by_column
-    leading = [
-        at
-        for at in np.argsort(-shares, kind="stable")[:2]
-        if shares[at] > shares.min() + _CLEAR_LEAD
-    ]
+    best = np.argsort(-shares, kind="stable")[:2]
+    leading = best[shares[best] > shares.min() + _CLEAR_LEAD].tolist()
     if leading:
         names = brief_names(fit.columns, 100)
         sentence += f" They differ most in {listed([names[at] for at in leading])}."

@@ -14,7 +14,7 @@ from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.wording import LINKING_WORDS, brief_names, percent
 
 # In standard deviations.
-_TELLING, _VERY = 0.5, 2.0
+_NOTABLE, _VERY = 0.5, 2.0
 _IN_NAME, _IN_SENTENCE = 2, 3
 _LONGEST_IN_NAME, _LONGEST_IN_SENTENCE, _LONGEST_VALUE = 32, 80, 24
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]$|(?<=\w\w)_(?:[ck]?m|mm|k?g|usd|eur|gbp|pct)$")
@@ -31,11 +31,11 @@ class Namer:
     def __init__(self, fit: Assignment, scores: Floats, mixes: list[Mix]) -> None:
         self._fit, self._scores = fit, scores
         self._mixes = [mix for mix in mixes if mix.at is not None]
-        self._subjects = brief_names(list(map(_in_passing, fit.columns)), _LONGEST_IN_NAME)
+        self._subjects = brief_names(list(map(_as_phrase, fit.columns)), _LONGEST_IN_NAME)
         self._titles = brief_names(fit.columns, _LONGEST_IN_SENTENCE)
 
     def names(self) -> list[str]:
-        """All different."""
+        """Return a different name for each cluster."""
         plain = "All rows" if self._fit.k == 1 else "Near the average"
         # Each name's phrases, by the column that they speak of.
         phrases = [
@@ -81,64 +81,68 @@ class Namer:
 
     @cached_property
     def _traits(self) -> list[list[_Trait]]:
-        """The strongest few of each cluster."""
+        """The strongest few traits of each cluster."""
         found = []
         for cluster, scores in enumerate(self._scores):
             strongest = np.argsort(-np.abs(scores), kind="stable")[:_IN_SENTENCE].tolist()
             traits = [self._of_measure(cluster, at) for at in strongest if scores[at]]
             traits += [self._of_category(cluster, mix) for mix in self._mixes]
-            traits = [trait for trait in traits if trait.strength >= _TELLING]
+            traits = [trait for trait in traits if trait.strength >= _NOTABLE]
             found.append(sorted(traits, key=lambda trait: -trait.strength)[:_IN_SENTENCE])
         return found
 
     def _of_measure(self, cluster: int, at: int) -> _Trait:
         fit, score = self._fit, self._scores[cluster, at]
         own, overall = fit.centres[cluster, at], fit.space.overall_centre[at]
-        words = ("early", "late") if fit.space.holds_dates(at) else ("low", "high")
-        level = "very " * int(abs(score) >= _VERY) + words[int(score > 0)]
+        low, high = ("early", "late") if fit.space.holds_dates(at) else ("low", "high")
+        level = high if score > 0 else low
+        if abs(score) >= _VERY:
+            level = f"very {level}"
         values = fit.space.measures.values[:, at]
-        figures = [self._spoken(at, value, own - overall) for value in (own, overall)]
+        figures = [self._as_text(at, value, own - overall) for value in (own, overall)]
         if values[0] in (0, 1) and np.isin(values, (0, 1)).all():
             ticks = np.zeros(len(fit.labels))
             rows = np.flatnonzero(fit.labels)
             ticks[rows] = fit.space.values_of(rows)[:, at]
-            own, overall = (
-                float(np.average(ticks, 0, fit.space.row_weights * each))
-                for each in (fit.labels == cluster + 1, 1)
-            )
-            level = "not" if own < 0.5 and score < 0 else "mostly" if own > 0.5 < score else level
+            weights = fit.space.row_weights
+            own = float(np.average(ticks, 0, np.where(fit.labels == cluster + 1, weights, 0)))
+            overall = float(np.average(ticks, 0, weights))
+            if own < 0.5 and score < 0:
+                level = "not"
+            elif own > 0.5 and score > 0.5:
+                level = "mostly"
             figures = [f"true in {percent(own)}", percent(overall)]
         evidence = f"{self._titles[at]} is {figures[0]}, against {figures[1]} overall"
         return _Trait(at, abs(score), f"{level} {self._subjects[at]}", evidence)
 
     def _of_category(self, cluster: int, mix: Mix) -> _Trait:
         assert mix.at is not None
-        value = int(np.argmax(mix.leans[cluster].round(9)))
+        value = int(np.argmax(mix.scores[cluster].round(9)))
         share, word = mix.shares[cluster, value], self._words[mix.at][value]
         evidence = (
             f"{self._titles[mix.at]} is {word} in {percent(np.nan_to_num(share))}, "
             f"against {percent(mix.overall[value])} overall"
         )
-        phrase = f"{'often ' * int(share < 0.5)}{self._subjects[mix.at]} {word}"
-        return _Trait(mix.at, round(mix.leans[cluster, value], 9), phrase, evidence)
+        phrase = f"{'often ' if share < 0.5 else ''}{self._subjects[mix.at]} {word}"
+        return _Trait(mix.at, round(mix.scores[cluster, value], 9), phrase, evidence)
 
     @cached_property
     def _words(self) -> dict[int | None, list[str]]:
         """The values of each category."""
         return {mix.at: brief_names(mix.values, _LONGEST_VALUE) for mix in self._mixes}
 
-    def _spoken(self, at: int, value: float, difference: float) -> str:
-        """In the same digits throughout a column, unless a difference needs more to show."""
+    def _as_text(self, at: int, value: float, difference: float) -> str:
+        """Return a value as text, in its column's usual digits, or more to show a difference."""
         span, overall = np.ptp(self._fit.centres[:, at]), abs(self._fit.space.overall_centre[at])
         size = min(np.clip(overall, span / 100, span) / 10, abs(difference) or np.inf)
-        return self._fit.space.spoken(at, float(value), float(size))
+        return self._fit.space.as_text(at, float(value), float(size))
 
     def _telling_apart(self, twins: list[int]) -> tuple[int, list[str]]:
-        """The column where clusters of one name differ most, and their values if they do."""
+        """Return the column in which clusters of one name differ most, and their values."""
         fit, gaps = self._fit, np.ptp(self._scores[twins], axis=0)
         for mix in self._mixes:
             if np.ptp(fit.centres[twins, mix.at]):
-                gaps[mix.at] = np.ptp(mix.leans[twins], axis=0).max()
+                gaps[mix.at] = np.ptp(mix.scores[twins], axis=0).max()
         at = int(np.argmax(gaps))
         if not gaps[at]:
             return at, []
@@ -148,7 +152,7 @@ class Namer:
             return at, [brief[int(code)] for code in values]
         steps = np.diff(np.unique(values))
         step = float(steps.min()) if len(steps) else 0.0
-        return at, [self._spoken(at, value, step) for value in values]
+        return at, [self._as_text(at, value, step) for value in values]
 
 
 def _repeated(names: Iterable[Hashable]) -> list[list[int]]:
@@ -158,8 +162,8 @@ def _repeated(names: Iterable[Hashable]) -> list[list[int]]:
     return [clusters for clusters in holders.values() if len(clusters) > 1]
 
 
-def _in_passing(column: str) -> str:
-    """A column's name in the middle of a phrase: "Annual Income (k$)" is "annual income"."""
+def _as_phrase(column: str) -> str:
+    """Return a column's name for use in a phrase: "Annual Income (k$)" is "annual income"."""
     bare = _UNIT.sub("", column).replace("_", " ").strip() or column
     words = bare.split()
     # Among words in lower case, a capital after the first marks a name, as in "Net sales in Asia".

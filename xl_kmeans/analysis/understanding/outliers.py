@@ -14,20 +14,14 @@ _FEW_ROWS, _FEW_BESIDE_AVERAGE = 20, 0.05
 
 
 def fences(fit: Assignment) -> Floats:
-    """For each cluster: Tukey's outer fence, the upper quartile and 3 interquartile ranges."""
+    """Return each cluster's Tukey fence: the upper quartile plus 3 interquartile ranges."""
     rows = np.flatnonzero(fit.labels)
-    labels, distances, weights = (
-        fit.labels[rows] - 1,
-        fit.distances[rows],
-        fit.space.row_weights[rows],
-    )
+    labels, distances = fit.labels[rows] - 1, fit.distances[rows]
+    weights = fit.space.row_weights[rows]
     members = np.split(np.argsort(labels, kind="stable"), np.cumsum(fit.sizes)[:-1])
-    lower, _, upper = np.array(
-        [
-            quartiles(distances[each], weights[each]) if len(each) else np.zeros(3)
-            for each in members
-        ]
-    ).T
+    lower, upper = np.zeros(fit.k), np.zeros(fit.k)
+    for at in np.flatnonzero(fit.sizes):
+        lower[at], _, upper[at] = quartiles(distances[members[at]], weights[members[at]])
     found = upper + 3 * (upper - lower)
     apart = fit.centre_distances + np.diag(np.full(fit.k, np.inf))
     # A few rows, or rows that are mostly copies, say too little about their own spread.
@@ -35,9 +29,8 @@ def fences(fit: Assignment) -> Floats:
     if is_vague.any():
         low, _, high = quartiles(distances, weights)
         halfway = apart.min(axis=1) / 2 if fit.k > 1 else 3 * np.average(distances, None, weights)
-        found = np.where(
-            is_vague, np.maximum(found, np.maximum(4 * high - 3 * low, halfway)), found
-        )
+        least = np.maximum(4 * high - 3 * low, halfway)
+        found = np.where(is_vague, np.maximum(found, least), found)
     mass = np.bincount(labels, weights, fit.k)
     is_tiny = (fit.sizes <= _FEW_ROWS) & (
         (mass <= _FEW_BESIDE_AVERAGE * mass.mean()) | ((fit.sizes == 1) & (5 * mass <= mass.mean()))

@@ -1,4 +1,4 @@
-"""A portrait of each cluster. Every part is worked out on demand."""
+"""A description of each cluster. Every part is worked out on demand."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -22,7 +22,7 @@ class Profile:
     sentence_title = "How it differs"
 
     def __init__(self, fit: Assignment, kept_names: dict[int, str]) -> None:
-        """kept_names, by cluster number, take the place of suggested ones."""
+        """Describe a fit. kept_names, by cluster number, replace the suggested names."""
         self._fit, self._kept_names = fit, kept_names
 
     @property
@@ -41,11 +41,11 @@ class Profile:
 
     @cached_property
     def names(self) -> list[str]:
-        kept = self._kept_names
-        suggested = enumerate(self._namer.names(), 1)
-        return [
-            kept.get(at) or name + f" ({at})" * (name in kept.values()) for at, name in suggested
-        ]
+        kept, names = self._kept_names, []
+        for number, name in enumerate(self._namer.names(), 1):
+            suggested = f"{name} ({number})" if name in kept.values() else name
+            names.append(kept.get(number) or suggested)
+        return names
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -73,7 +73,8 @@ class Profile:
         names = names_of_rows(table, rows, self._fit.space.measures.plan)
         for row, name in zip(rows, names, strict=True):
             place = table.place(row, 0) if table.is_turned else f"Row {table.row_number(row)}"
-            found[row] = place + f" ({'ID ' * name.isdigit()}{name})" * bool(name)
+            who = f"ID {name}" if name.isdigit() else name
+            found[row] = f"{place} ({who})" if who else place
         return [found[row] for row in self.typical_rows]
 
     @property

@@ -38,11 +38,11 @@ class Silhouettes(NamedTuple):
             announce("Measuring silhouettes")
             found = compare_pairs(points, labels, grouping.copies, sampled).silhouettes
             found = np.nan_to_num(found, posinf=0, neginf=0)  # rows too close to tell apart
-        sums, mass = (np.bincount(labels, each * points.weights, k) for each in (found, 1))
-        by_row = grouping.space.by_row(found, np.nan)
-        return cls(
-            by_row, sums / np.where(mass > 0, mass, np.nan), float(sums.sum() / mass.sum()), size
-        )
+        sums = np.bincount(labels, found * points.weights, k)
+        mass = np.bincount(labels, points.weights, k)
+        by_cluster = sums / np.where(mass > 0, mass, np.nan)
+        overall = float(sums.sum() / mass.sum())
+        return cls(grouping.space.by_row(found, np.nan), by_cluster, overall, size)
 
     @property
     def remark(self) -> str:

@@ -12,13 +12,14 @@ from xl_kmeans.draft import Page
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.charts import Axis, Plotted, Scatter, hidden_points, marker
 from xl_kmeans.report.declaration import Sheets, sheet
+from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import GREY, HEADER, HEADING, HIGHLIGHT, NAVY, PARAGRAPH, figures
 from xl_kmeans.sheet_names import Report
 from xl_kmeans.tables.addresses import Area
 from xl_kmeans.wording import listed, shortened
 
-_LEFT, _TOP = 1, 4
-_RIGHT = _LEFT + len(MEASURES)
+_TOP = 4
+_RIGHT = LEFT + len(MEASURES)
 _CHARTS, _CHART_WIDTH, _CHART_ROWS = _RIGHT + 2, 42, 13
 _LAST = _CHARTS + 1
 _PICKED = theme.look_of(2).colour
@@ -28,23 +29,24 @@ _LABEL = replace(PARAGRAPH, colour=GREY, wrap=False)
 @sheet(Report.CHOICE)
 def write_choice(page: Page, choice: KChoice, sheets: Sheets) -> None:
     source = choice.space.table.source
-    subject = (
-        f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}" if source else ""
-    )
-    verdict = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
+    title = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
+    if source:
+        title += f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}"
     widths = [8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2]
-    layout.begin(page, widths, verdict + subject, choice.reason)
+    layout.begin(page, widths, title, choice.reason)
     # What may be hiding the clusters matters more than what the other measures say.
     doubts = choice.doubts if choice.k == 1 else []
-    theme.paragraph(
-        page, Area(2, _LEFT, 2, _LAST), " ".join([*doubts, choice.agreement]), PARAGRAPH
-    )
+    text = " ".join([*doubts, choice.agreement])
+    theme.paragraph(page, Area(2, LEFT, 2, _LAST), text, PARAGRAPH)
     notes = [note for note in sheets.notes if note not in doubts]
 
     first = _write_table(page, choice)
     row = _write_curve_figures(page, first + choice.tried + 3, choice)
-    row = _write_texts(page, row, "What the measures mean", [m[:2] for m in MEASURES])
-    row = _write_texts(page, row, "Notes and settings", [*(("", n) for n in notes), *_said(choice)])
+    meanings = [(measure.name, measure.meaning) for measure in MEASURES]
+    row = _write_texts(page, row, "What the measures mean", meanings)
+    row = _write_texts(
+        page, row, "Notes and settings", [*(("", n) for n in notes), *_settings(choice)]
+    )
     areas = _chart_areas(page)
     page.hide_from(max(row, areas[-1].bottom + 2))
     for area, measure in zip([areas[0], *areas[2:]], MEASURES, strict=True):
@@ -54,31 +56,29 @@ def write_choice(page: Page, choice: KChoice, sheets: Sheets) -> None:
 
 
 def _write_table(page: Page, choice: KChoice) -> int:
-    """Returns the row of k = 1."""
+    """Write each measure for each k, and return the row of k = 1."""
     formats = [rounded_format(choice.measures[each.name]) for each in MEASURES]
-    for column, shown in enumerate(formats, _LEFT + 1):
-        page.set_width(column, max(page.width(column), shown.width))
+    for column, shown in enumerate(formats, LEFT + 1):
+        page.widen(column, shown.width)
     headers = [("k", theme.CENTRED_HEADER), *((each.name, HEADER) for each in MEASURES)]
-    first = theme.header_row(page, _TOP, _LEFT, headers)
+    first = theme.header_row(page, _TOP, LEFT, headers)
     counts, foot = np.arange(1, choice.tried + 1), first + choice.tried
     plain = replace(theme.BODY, align="center")
     chosen = replace(plain, bold=True, colour=theme.WHITE, fill=NAVY)
-    page.put_styled(first, _LEFT, counts, [plain, chosen], (counts == choice.k).astype(int))
-    page.put(foot, _LEFT, "Picks", replace(plain, bold=True))
-    for column, (measure, shown) in enumerate(zip(MEASURES, formats, strict=True), _LEFT + 1):
+    page.put_styled(first, LEFT, counts, [plain, chosen], (counts == choice.k).astype(int))
+    page.put(foot, LEFT, "Picks", replace(plain, bold=True))
+    for column, (measure, shown) in enumerate(zip(MEASURES, formats, strict=True), LEFT + 1):
         style, pick = figures(shown.code), choice.picks.get(measure.name)
         styles = [style, replace(style, bold=True, fill=HIGHLIGHT)]
         is_picked = (counts == pick).astype(int)
         page.put_styled(first, column, choice.measures[measure.name], styles, is_picked)
         page.put(foot, column, pick, replace(figures('"k = "0'), bold=True))
-    page.put(
-        foot + 1, _LEFT, "Each measure's own pick is shaded.", replace(theme.ASIDE, wrap=False)
-    )
+    page.put(foot + 1, LEFT, "Each measure's own pick is shaded.", theme.ASIDE_LINE)
     return first
 
 
 def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
-    page.put(top, _LEFT, "Quality against compression (the ROC curve)", HEADING)
+    page.put(top, LEFT, "Quality against compression (the ROC curve)", HEADING)
     labels = [
         "",
         "Area above the diagonal",
@@ -86,11 +86,11 @@ def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
         "k where the slope is 1",
     ]
     for row, label in enumerate(labels, top + 1):
-        for column in range(_LEFT, _LEFT + 3):
+        for column in range(LEFT, LEFT + 3):
             style = replace(theme.BODY if label else theme.LEFT_HEADER, wrap=False, divider=None)
-            page.put(row, column, label if column == _LEFT else None, style)
+            page.put(row, column, label if column == LEFT else None, style)
     curves = {"Your data": choice.curve, "Even noise": choice.noise_curve}
-    for column, (name, curve) in enumerate(curves.items(), _LEFT + 3):
+    for column, (name, curve) in enumerate(curves.items(), LEFT + 3):
         page.put(top + 1, column, name, HEADER)
         page.put(top + 2, column, curve.area, figures("0.000"))
         page.put_down(top + 3, column, [curve.nearest_corner, curve.slope_one], figures("0"))
@@ -103,42 +103,41 @@ def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
     )
     if any(max(each.nearest_corner, each.slope_one) > choice.tried for each in curves.values()):
         text += f" The curve goes on past the table's k = {choice.tried}, doubling k at each step."
-    theme.paragraph(page, Area(top + 5, _LEFT, top + 5, _RIGHT), text, theme.ASIDE)
+    theme.paragraph(page, Area(top + 5, LEFT, top + 5, _RIGHT), text, theme.ASIDE)
     return top + 7
 
 
-def _said(choice: KChoice) -> list[tuple[str, str]]:
+def _settings(choice: KChoice) -> list[tuple[str, str]]:
     settings, source = choice.settings, choice.space.table.source
     shown = {"k_max": choice.k_max, "scale": settings.scale, "metric": settings.metric}
     shown |= {"start": settings.start, "missing": settings.missing, "seed": settings.seed}
     if settings.weights is not None:
-        shown["weights"] = (
-            settings.weights if isinstance(settings.weights, str | int) else "one number a row"
-        )
+        is_column = isinstance(settings.weights, str | int)
+        shown["weights"] = settings.weights if is_column else "one number a row"
     given = "; ".join(f"{name}={value}" for name, value in shown.items() if value is not None)
-    place = (
-        [("Data", f"{source.sheet or source.path.name}, {source.area.address()}")] if source else []
-    )
-    return [*place, ("Columns", listed(choice.space.names, 30)), ("Settings", given)]
+    entries = [("Columns", listed(choice.space.names, 30)), ("Settings", given)]
+    if source:
+        entries.insert(0, ("Data", f"{source.sheet or source.path.name}, {source.area.address()}"))
+    return entries
 
 
 def _write_texts(page: Page, top: int, heading: str, entries: list[tuple[str, str]]) -> int:
-    page.put(top, _LEFT, heading, HEADING)
+    page.put(top, LEFT, heading, HEADING)
     for row, (label, text) in enumerate(entries, top + 1):
         if label:
-            page.put(row, _LEFT, label, _LABEL)
-        theme.paragraph(page, Area(row, _LEFT + 2 * bool(label), row, _RIGHT), text, PARAGRAPH)
+            page.put(row, LEFT, label, _LABEL)
+        left = LEFT + 2 if label else LEFT
+        theme.paragraph(page, Area(row, left, row, _RIGHT), text, PARAGRAPH)
     return top + len(entries) + 2
 
 
 def _chart_areas(page: Page) -> list[Area]:
-    """Two abreast, and about equally tall, though rows of text beside them are not."""
+    """Return areas for the charts, in pairs, about equally tall whatever the rows' heights."""
     areas, top = list[Area](), _TOP
     while len(areas) <= len(MEASURES):
         heights = [page.heights.get(row, theme.ROW_HEIGHT) for row in range(top, top + _CHART_ROWS)]
-        bottom = top + int(
-            np.searchsorted(np.cumsum(heights), (_CHART_ROWS - 1) * theme.ROW_HEIGHT + 1)
-        )
+        least = (_CHART_ROWS - 1) * theme.ROW_HEIGHT + 1
+        bottom = top + int(np.searchsorted(np.cumsum(heights), least))
         areas += [Area(top, column, bottom, column) for column in (_CHARTS, _LAST)]
         top = bottom + 1
     return areas[: len(MEASURES) + 1]
@@ -148,13 +147,13 @@ def _draw_measure(page: Page, area: Area, choice: KChoice, measure: Measure, fir
     name = measure.name
     values, pick = choice.measures[name], choice.picks[name]
     places = np.column_stack([np.arange(1.0, len(values) + 1), values])
-    column = _LEFT + 1 + MEASURES.index(measure)
+    column = LEFT + 1 + MEASURES.index(measure)
     x = Axis("k", np.append(0, places[:, 0]), whole_steps=True)
     title = f"{measure.title or name}: k = {pick}"
     chart = Scatter(page, area, title, x, Axis(measure.axis or name, values))
     dots = marker("circle", 5 if len(values) < 30 else 3, NAVY)
-    chart.add(name, Plotted(first, _LEFT, column, places), dots, line=(NAVY, 1.5))
-    picked = Plotted(first + pick - 1, _LEFT, column, places[pick - 1 : pick])
+    chart.add(name, Plotted(first, LEFT, column, places), dots, line=(NAVY, 1.5))
+    picked = Plotted(first + pick - 1, LEFT, column, places[pick - 1 : pick])
     chart.add("Pick", picked, marker("circle", 10, _PICKED))
 
 

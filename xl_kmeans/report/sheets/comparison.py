@@ -21,8 +21,7 @@ _MEANINGS = (
 def write_comparison(page: Page, fit: Clustering, _sheets: Sheets) -> None:
     comparison, names = fit.comparison, fit.names
     assert comparison is not None
-    counts = np.zeros((len(names), len(comparison.classes)), np.int64)
-    counts[[int(number) - 1 for number in comparison.clusters]] = comparison.counts
+    counts = comparison.counts_by_number(fit.k)
     # Each class goes by the cluster that has most of it, so that a match runs down the diagonal.
     order = np.lexsort((-counts.max(axis=0), counts.argmax(axis=0)))
     classes, counts = [comparison.classes[at] for at in order], counts[:, order]

@@ -19,18 +19,16 @@ _LAST, _CHART, _CHART_ROWS = 6, 8, 18
 def write_memberships(page: Page, fit: FuzzyFit, _sheets: Sheets) -> None:
     widths = [8, 28, 10, 14, 10, 14, 2, 66]
     layout.begin(page, widths, "How sure the memberships are", _finding(fit))
-    top = layout.heading(
-        page, layout.scores(page, 3, _CHART, fit.indices) + 1, "Rows between two clusters"
-    )
+    row = layout.scores(page, 3, _CHART, fit.indices)
+    top = layout.heading(page, row + 1, "Rows between two clusters")
     first, second = fit.two_memberships
     rows = np.flatnonzero(fit.between)
-    shown = rows[np.argsort((first[rows] / second[rows]).round(9), kind="stable")][
-        : layout.MOST_LISTED
-    ].tolist()
+    closest = np.argsort((first[rows] / second[rows]).round(9), kind="stable")
+    shown = rows[closest[: layout.MOST_LISTED]].tolist()
     text = "Their second membership is at least two thirds of their first."
     if len(shown) < len(rows):
         text += f" These are the closest {len(shown)}; the Rows sheet marks them all."
-    row = layout.aside(page, top, _LAST, text + " There are none." * (not shown))
+    row = layout.aside(page, top, _LAST, text if shown else f"{text} There are none.")
     if shown:
         columns: list[layout.Column] = [
             ("Cluster", fit.labels[shown], CLUSTER_NUMBER),

@@ -17,7 +17,6 @@ from xl_kmeans.tables.addresses import Area, column_letters, on_sheet
 
 _WORDS = replace(layout.WORDS, wrap=False)
 _WIDEST_FIRST = 28
-_QUIET = replace(theme.ASIDE, wrap=False)
 _HOW_TO_READ = (
     "A row joins the cluster whose centre is nearest, with each number taken as (number - origin) "
     "/ unit, after the logarithm if the scale is log. A category has a line for each value, which "
@@ -42,13 +41,10 @@ def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
     )
     for column in range(LEFT + 9, last + 1):
         page.set_width(column, 15)
-    page.put(2, LEFT, sections.marker[0][0], _QUIET)
-    page.put(
-        2,
-        LEFT + 1,
-        sections.marker[0][1],
-        replace(_QUIET, number_format='"format "0', align="left"),
-    )
+    [[marker, version]] = sections.marker
+    page.put(2, LEFT, marker, theme.ASIDE_LINE)
+    style = replace(theme.ASIDE_LINE, number_format='"format "0', align="left")
+    page.put(2, LEFT + 1, version, style)
 
     typed = replace(layout.WORDS, fill=theme.HIGHLIGHT, number_format="@")
     styles = [None, typed, *map(theme.figures, (theme.WHOLE, "0.000", "0"))]
@@ -58,32 +54,25 @@ def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
         fit_height(page, 4 + number, [(model.names[number - 1], widths[1])], typed)
     theme.paragraph(page, Area(row, LEFT, row, LEFT + 8), _HOW_TO_READ, theme.ASIDE)
     header, *lines = sections.lines
-    row = (
-        _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("General")] * (last - 2)])
-        - 1
-    )
+    styles = [_WORDS, _WORDS, *[theme.figures("General")] * (last - 2)]
+    row = _write(page, row + 1, [header], styles) - 1
     for line in lines:
         figures = theme.figures(_format_for(line[len(LINES) :]))
         texts = [(each or "", width) for each, width in zip(line, widths, strict=False)]
         fit_height(page, row, texts, layout.WORDS)
-        styles = [
-            layout.WORDS,
-            layout.WORDS,
-            *(theme.figures(_format_for([each])) for each in line[2:5]),
-        ]
-        for column, (cell, style) in enumerate(
-            zip(line, [*styles, *[figures] * model.k], strict=True)
-        ):
-            page.put(row, LEFT + column, cell, style)
+        scaling = [theme.figures(_format_for([each])) for each in line[2 : len(LINES)]]
+        line_styles = [layout.WORDS, layout.WORDS, *scaling, *[figures] * model.k]
+        for column, cell in enumerate(line):
+            page.put(row, LEFT + column, cell, line_styles[column])
         row += 1
     row = _write(page, row + 1, sections.entries, [_WORDS, _WORDS])
-    page.put(_write(page, row, sections.source, [_WORDS]), LEFT, sections.end[0][0], _QUIET)
+    row = _write(page, row, sections.source, [_WORDS])
+    page.put(row, LEFT, sections.end[0][0], theme.ASIDE_LINE)
 
 
 def _write(page: Page, top: int, rows: Rows, styles: list[Style | None]) -> int:
-    for column, ((title, *cells), style) in enumerate(
-        zip(zip(*rows, strict=True), styles, strict=True), LEFT
-    ):
+    columns = zip(*rows, strict=True)
+    for column, ((title, *cells), style) in enumerate(zip(columns, styles, strict=True), LEFT):
         align, indent = (style.align, style.indent) if style else ("center", 0)
         page.put(top, column, title, replace(theme.HEADER, align=align, indent=indent, wrap=False))
         if style:

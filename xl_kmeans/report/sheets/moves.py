@@ -22,9 +22,10 @@ _NO_CLUSTER = "777777"
 def write_moves(page: Page, fit: Clustering, _sheets: Sheets) -> None:
     moves = fit.moves
     assert moves is not None
-    sources = [*(f"From {number}" for number in range(1, fit.k + 1)), "From none"]
-    counts = moves.counts.T[:, : fit.k + int(moves.counts[-1].any())]
-    sources = sources[: counts.shape[1]]
+    sources = [f"From {number}" for number in range(1, fit.k + 1)]
+    if moves.counts[-1].any():
+        sources.append("From none")
+    counts = moves.counts[: len(sources)].T
     right = begin_crossed(page, fit.names, sources, "Who moved", moves.finding)
     top = layout.heading(page, 3, "Where each cluster's rows were before")
     chart = write_counts(page, top, fit.names, sources, counts)
@@ -41,7 +42,7 @@ def write_moves(page: Page, fit: Clustering, _sheets: Sheets) -> None:
             row = layout.aside(page, row, right, text)
     page.hide_from(row + 1)
     colours = [*map(theme.bar_colour, range(1, fit.k + 1)), _NO_CLUSTER]
-    own = colours if fit.k <= theme.DISTINCT_LOOKS else None
+    own = colours if fit.k <= theme.DISTINCT_SYMBOLS else None
     draw_counts(page, chart, right, "Where the rows came from", fit.names, sources, counts, own)
 
 
@@ -61,7 +62,7 @@ def _write_shifts(page: Page, top: int, fit: Clustering, moves: Moves) -> int:
     if not columns:
         return top
     top = layout.heading(page, top, "How the centres shifted")
-    if fit.space.is_bent:
+    if fit.space.is_nonlinear:
         remark = "These are the models' own centres, which with log or cosine are not averages."
         top = layout.aside(page, top, LEFT + 1 + len(columns), remark)
     return layout.cluster_table(page, top, fit.names, columns) + 1

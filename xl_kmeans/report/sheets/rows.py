@@ -53,10 +53,9 @@ class _Column(NamedTuple):
 @sheet(OfRun.ROWS)
 def write_rows(page: Page, fit: Clustering, sheets: Sheets) -> None:
     results = _result_columns(fit.row_columns())
-    sheets.copied_rows = _write_table(
-        page, fit.table, _amounts(fit.space), results, "ClusteredRows"
-    )
-    _colour_numbers(page, sheets.copied_rows, list(results), fit.k)
+    area = _write_table(page, fit.table, _amounts(fit.space), results, "ClusteredRows")
+    _colour_numbers(page, area, list(results), fit.k)
+    sheets.copied_rows = area
 
 
 @sheet(Listing.SCORED_ROWS)
@@ -64,9 +63,8 @@ def write_scored_rows(page: Page, scoring: Scores, _sheets: Sheets) -> None:
     amounts = [c for at, c in enumerate(scoring.places) if at not in scoring.ruler.categories]
     results = _result_columns(scoring.row_columns())
     # It is the model that names a hidden column, and not the user, so that is not copied.
-    area = _write_table(
-        page, scoring.table, amounts, results, "ScoredRows", scoring.table.hidden_columns
-    )
+    table = scoring.table
+    area = _write_table(page, table, amounts, results, "ScoredRows", table.hidden_columns)
     _colour_numbers(page, area, list(results), scoring.k)
 
 
@@ -77,10 +75,10 @@ def write_graded_rows(page: Page, grading: Grades, _sheets: Sheets) -> None:
     column = area.right + 1 - len(results)
     for place, band in enumerate(grading.bands, 1):
         if band.grade.isprintable() and len(band.grade) <= _LONGEST_IN_RULE:
-            look, grade = theme.look_of(place), band.grade.replace('"', '""')
+            symbol, grade = theme.look_of(place), band.grade.replace('"', '""')
             condition = f'EXACT({cell_address(1, column)},"{grade}")'
             cells = Area(1, column, area.bottom, column)
-            theme.highlight(page, cells, condition, look.colour, look.text_colour)
+            theme.highlight(page, cells, condition, symbol.colour, symbol.text_colour)
 
 
 def _result_columns(columns: dict[str, Any]) -> dict[str, _Column]:
@@ -97,9 +95,8 @@ def _result_column(name: str, values: NDArray[Any]) -> _Column:
         return _Column(np.where(values > 0, values, np.nan), Format("0", 6), "center")
     if name == "Distance":
         return _Column(values, formats.rounded_format(values, digits=4), "right")
-    return _Column(
-        values, Format("0.00", 7) if name == "Silhouette" else Format("0.0%", 8), "right"
-    )
+    shown = Format("0.00", 7) if name == "Silhouette" else Format("0.0%", 8)
+    return _Column(values, shown, "right")
 
 
 def _colour_numbers(page: Page, table: Area, results: list[str], k: int) -> None:
@@ -120,7 +117,7 @@ def _write_table(
     table_name: str,
     unshown: Container[int] = (),
 ) -> Area:
-    """amounts are the columns that were taken as numbers."""
+    """Write the source table and its results. amounts are the columns taken as numbers."""
     copied = [at for at in range(len(table.names) - table.derived) if at not in unshown]
     names = [table.names[at] for at in copied]
     columns = [
@@ -152,12 +149,8 @@ def _write_table(
             page.put_styled(1, at, column.values, styles, choices)
         else:
             page.put_down(1, at, column.values, style)
-    fit_height(
-        page,
-        0,
-        [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)],
-        theme.HEADER,
-    )
+    headers = [(name, page.width(at) - _FILTER_BUTTON) for at, name in enumerate(names)]
+    fit_height(page, 0, headers, theme.HEADER)
     page.sheet.sheet_view.pane = theme.frozen_above(1)
     if len(names) <= 15:
         theme.print_one_page_wide(page)
@@ -207,9 +200,8 @@ def _source_column(table: Table, at: int, is_clustered: bool) -> _Column:
         cells[mixed.cells == ""] = None
     if 2 * (mixed.kinds == Kind.NUMBER).sum() > np.count_nonzero(mixed.kinds):
         width = max(number_format.width, _text_format(cells[~as_number]).width)
-        return _Column(
-            cells, Format(number_format.code if is_clustered else "General", width), "right"
-        )
+        code = number_format.code if is_clustered else formats.GENERAL
+        return _Column(cells, Format(code, width), "right")
     return _Column(cells, _text_format(cells), "left")
 
 
@@ -230,17 +222,15 @@ def _with_own_formats(column: _Column, table: Table, at: int) -> _Column:
 
 
 def _text_format(cells: Cells) -> Format:
-    """For cells that are mostly words or dates."""
+    """Return a format for cells that are mostly words or dates."""
     types = set(map(type, cells))
     sample = [cell for cell in cells[:: len(cells) // _CELLS_MEASURED + 1] if cell is not None]
-    width = min(
-        _WIDEST_TEXT, max((text_width(str(c)[:_WIDEST_TEXT]) for c in sample), default=0) + 2
-    )
+    widest = max((text_width(str(cell)[:_WIDEST_TEXT]) for cell in sample), default=0)
+    width = min(_WIDEST_TEXT, widest + 2)
     if any(issubclass(each, dt.date) for each in types):
-        has_time = any(isinstance(c, dt.datetime) and c.time() != dt.time() for c in cells)
-        return (
-            Format(formats.DATE_AND_TIME, max(21, width)) if has_time else Format(formats.DATE, 13)
-        )
+        if any(isinstance(c, dt.datetime) and c.time() != dt.time() for c in cells):
+            return Format(formats.DATE_AND_TIME, max(21, width))
+        return Format(formats.DATE, 13)
     if any(issubclass(each, dt.time | dt.timedelta) for each in types):
         return Format(formats.TIME, max(13, width))
     return Format("General", width)

@@ -17,9 +17,8 @@ _TOP, _CHART, _CHART_ROWS = 3, 8, 18
 def write_scores(page: Page, scoring: Scores, sheets: Sheets) -> None:
     model, rows = scoring.model, int(scoring.sizes.sum())
     widths = [8, layout.name_width(model.names), 10, 9, 14, 10, 2, 78]
-    layout.begin(
-        page, widths, f"Clusters for {layout.subject(scoring.table, rows)}", scoring.finding
-    )
+    title = f"Clusters for {layout.subject(scoring.table, rows)}"
+    layout.begin(page, widths, title, scoring.finding)
     now, before = scoring.sizes / max(1, rows), model.sizes / model.sizes.sum()
     outliers = np.bincount(scoring.labels[scoring.outliers], minlength=model.k + 1)[1:]
     columns: list[layout.Column] = [

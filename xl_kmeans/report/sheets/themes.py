@@ -23,32 +23,18 @@ def write_themes(page: Page, fit: "TextFit", _sheets: Sheets) -> None:
         "first. The Rows sheet ranks them all."
     )
     layout.begin(page, [8, 10, 130], "The themes in their own words", finding)
+    heading = replace(theme.HEADING, indent=1, align="left")
+    quiet = replace(WORDS, colour=theme.GREY)
+    row_number = replace(quiet, number_format='"Row "0', wrap=False)
     row, themes = 3, fit.themes
     for number, name in enumerate(fit.names, 1):
-        if rows := themes.typical(number, _SHOWN):
-            page.put(row, LEFT, number, theme.badge(number, fit.k))
-            title = f"{name} ({fit.sizes[number - 1]:,})"
-            layout.words(
-                page,
-                Area(row, LEFT + 1, row, LEFT + 2),
-                title,
-                replace(theme.HEADING, indent=1, align="left"),
-            )
-            quiet = replace(WORDS, colour=theme.GREY)
-            layout.words(
-                page,
-                Area(row + 1, LEFT + 1, row + 1, LEFT + 2),
-                themes.sentences[number - 1],
-                quiet,
-            )
-            for line, each in enumerate(rows, row + 2):
-                page.put(
-                    line,
-                    LEFT + 1,
-                    fit.table.row_number(each),
-                    replace(quiet, number_format='"Row "0', wrap=False),
-                )
-                layout.words(
-                    page, Area(line, LEFT + 2, line, LEFT + 2), themes.text(each, _LONGEST)
-                )
-            row += len(rows) + 3
+        if not (rows := themes.typical(number, _SHOWN)):
+            continue
+        page.put(row, LEFT, number, theme.badge(number, fit.k))
+        title, terms = f"{name} ({fit.sizes[number - 1]:,})", themes.sentences[number - 1]
+        layout.words(page, Area(row, LEFT + 1, row, LEFT + 2), title, heading)
+        layout.words(page, Area(row + 1, LEFT + 1, row + 1, LEFT + 2), terms, quiet)
+        for line, each in enumerate(rows, row + 2):
+            page.put(line, LEFT + 1, fit.table.row_number(each), row_number)
+            layout.words(page, Area(line, LEFT + 2, line, LEFT + 2), themes.text(each, _LONGEST))
+        row += len(rows) + 3

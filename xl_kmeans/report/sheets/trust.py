@@ -67,7 +67,7 @@ def _write_endings(page: Page, top: int, checks: Trust) -> int:
     endings, found = checks.restarted, checks.ending_columns
     shown = [at for at, each in enumerate(endings.distinct) if at < _MOST_ENDINGS or each.is_ours]
     total = rounded_format(np.array(found[endings.measure]), digits=4)
-    page.set_width(LEFT + 3, max(page.width(LEFT + 3), total.width))
+    page.widen(LEFT + 3, total.width)
     styles = [theme.centred("General"), WORDS, *map(figures, (WHOLE, total.code, "0.00%", "0.00"))]
     columns: list[layout.Column] = [
         (name, [values[at] for at in shown], style)
@@ -75,21 +75,17 @@ def _write_endings(page: Page, top: int, checks: Trust) -> int:
     ]
     row = layout.heading(page, top, "Does the start matter?")
     theme.paragraph(page, Area(row, LEFT, row, _LAST), endings.finding, theme.PARAGRAPH)
-    more = len(endings.distinct) - len(shown)
-    return layout.aside(
-        page,
-        layout.table(page, row + 1, columns),
-        _LAST,
-        f"Not listed: {counted(more, 'worse ending')}. " * bool(more)
-        + "Agreement is 1 for our own clusters, and 0 for no more than chance (adjusted Rand).",
-    )
+    text = "Agreement is 1 for our own clusters, and 0 for no more than chance (adjusted Rand)."
+    if more := len(endings.distinct) - len(shown):
+        text = f"Not listed: {counted(more, 'worse ending')}. {text}"
+    return layout.aside(page, layout.table(page, row + 1, columns), _LAST, text)
 
 
 def _draw_stability(page: Page, area: Area, checks: Trust) -> None:
     scores = checks.resampled.scores
     weakest = np.sort(np.argsort(scores, kind="stable")[:MOST_BARS])
     labels, colours = layout.cluster_labels(checks.fit.names), layout.cluster_colours(len(scores))
-    title = "Stability" + f" of the {MOST_BARS} weakest" * (len(scores) > MOST_BARS)
+    title = f"Stability of the {MOST_BARS} weakest" if len(scores) > MOST_BARS else "Stability"
     axis = Axis("Mean overlap in the resamples", scores, is_share=True)
     bars = Bars(page, area, title, [labels[at] for at in weakest], axis)
     bars.add("Stability", scores[weakest], [colours[at] for at in weakest])

@@ -32,11 +32,8 @@ _HEADERS = {
 def write_tuning(page: Page, tuning: Tuned, sheets: Sheets) -> None:
     found, names = tuning.columns, tuning.index_names
     right = max(len(found), 2 * _CHART_COLUMNS)
-    title = (
-        "The best settings for "
-        f"{layout.subject(tuning.space.table, len(tuning.space.measures.values))}"
-    )
-    layout.begin(page, [_WIDTH] * right, title, tuning.reason)
+    subject = layout.subject(tuning.space.table, len(tuning.space.measures.values))
+    layout.begin(page, [_WIDTH] * right, f"The best settings for {subject}", tuning.reason)
     columns: list[layout.Column] = []
     for place, (name, values) in enumerate(found.items(), LEFT):
         style = theme.centred("General")
@@ -48,9 +45,8 @@ def write_tuning(page: Page, tuning: Tuned, sheets: Sheets) -> None:
         elif name in tuning.varied:
             values = [run.spoken(name) for run in tuning.runs]
             page.set_width(place, max(_WIDTH, *(text_width(str(v)) + 2 for v in values)))
-        columns.append(
-            (_HEADERS.get(name, name), [None if each == "" else each for each in values], style)
-        )
+        cells = [None if each == "" else each for each in values]
+        columns.append((_HEADERS.get(name, name), cells, style))
     # The first two charts go above the table, which can be long.
     end = layout.table(page, _TOP + _CHART_ROWS + 1, columns)
     body = Area(end - len(tuning.runs), LEFT, end - 1, len(found))
@@ -66,7 +62,7 @@ def write_tuning(page: Page, tuning: Tuned, sheets: Sheets) -> None:
 
 
 def _draw(page: Page, area: Area, tuning: Tuned, name: str, values: Any) -> None:
-    """Against the first setting that is a number, with a line for each mix of the others."""
+    """Chart an index against the first numeric setting, with a line for each mix of the rest."""
     runs, best = tuning.runs, tuning.best_place
     drawn = np.flatnonzero(np.isfinite(values)).tolist()
     along = next(
@@ -76,38 +72,28 @@ def _draw(page: Page, area: Area, tuning: Tuned, name: str, values: Any) -> None
     labels = [run.described(others) for run in runs]
     if along is None:
         drawn = drawn[:MOST_BARS]
-        bars = Bars(
-            page, area, name, [labels[at] for at in drawn], Axis(name, np.append(values, 0))
-        )
-        bars.add(
-            name,
-            values[drawn],
-            [theme.look_of(2).colour if at == best else theme.NAVY for at in drawn],
-        )
+        axis = Axis(name, np.append(values, 0))
+        colours = [theme.look_of(2).colour if at == best else theme.NAVY for at in drawn]
+        Bars(page, area, name, [labels[at] for at in drawn], axis).add(name, values[drawn], colours)
         return
     places = {
         at: (np.prod(list(map(float, str(runs[at].value(along)).split("x")))), values[at])
         for at in drawn
     }
-    x = Axis(
-        _ALONG[along], np.array([each[0] for each in places.values()]), whole_steps=along != "m"
-    )
+    across = np.array([each[0] for each in places.values()])
+    x = Axis(_ALONG[along], across, whole_steps=along != "m")
     chart, lines = Scatter(page, area, name, x, Axis(name, values)), defaultdict(list)
     for at in drawn:
         lines[labels[at]].append(places[at])
     are_named = 1 < len(lines) <= 12
     for number, (label, points) in enumerate(lines.items(), 1):
-        look = theme.look_of(number)
-        plotted, dots = (
-            hidden_points(page, np.array(sorted(points))),
-            marker(look.marker, 6, look.colour),
-        )
-        chart.add(label or name, plotted, dots, line=(look.colour, 1.5), in_legend=are_named)
+        symbol = theme.look_of(number)
+        plotted = hidden_points(page, np.array(sorted(points)))
+        dots = marker(symbol.marker, 6, symbol.colour)
+        chart.add(label or name, plotted, dots, line=(symbol.colour, 1.5), in_legend=are_named)
     if best in places:
-        point, diamond = (
-            hidden_points(page, np.array([places[best]])),
-            marker("diamond", 12, theme.INK),
-        )
-        chart.add(f"Best by {tuning.judge}", point, diamond, in_legend=True)
+        point = hidden_points(page, np.array([places[best]]))
+        diamond = marker("diamond", 12, theme.INK)
+        chart.add(f"Best by {tuning.deciding_index}", point, diamond, in_legend=True)
     if best in places or are_named:
         chart.show_legend()

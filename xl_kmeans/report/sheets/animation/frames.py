@@ -61,13 +61,12 @@ def playback_of(projection: Projection) -> Playback:
             Frame(name, caption, step.labels[rows], step.centres, step.sizes, total, step.moved)
         )
     axis = steps.total_name if fit.space.is_in_own_units else f"{steps.total_name} (scaled)"
-    return Playback(
-        rows, frames, steps.name, steps.total_name, axis, skips_steps=len(frames) <= len(steps)
-    )
+    skips_steps = len(frames) <= len(steps)
+    return Playback(rows, frames, steps.name, steps.total_name, axis, skips_steps)
 
 
 def _kept_steps(iterations: int, steps: int) -> list[int]:
-    """The opening, where most happens; then evenly to the textbook's end; then all improvements."""
+    """Return the steps to show: the first ones, evenly spaced later ones, all improvements."""
     if steps <= MOST_STEPS:
         return list(range(steps))
     room = MOST_STEPS - _OPENING_STEPS - (steps - iterations)

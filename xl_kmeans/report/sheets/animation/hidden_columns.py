@@ -42,7 +42,7 @@ class HiddenColumns:
         return Area(_TOP + at, first, _TOP + at + rows - 1, last).address(absolute=True)
 
     def pick(self, column: int, first: int, count: int, place: str) -> str:
-        """A formula for one of some stored values, given a formula for its place, from 0.
+        """Return a formula for one of some stored values, given one for its place from 0.
 
         It uses LOOKUP. INDEX could give a range, so Excel would show it as @INDEX.
         """
@@ -58,7 +58,7 @@ class HiddenColumns:
         return range(columns[0], columns[-1] + 1)
 
     def pick_across(self, columns: range, at: int, frame: str) -> str:
-        """A formula for one row of what store_frames stored, given a formula for the frame."""
+        """Return a formula for one row of what store_frames stored, given one for the frame."""
         numbers, values = (self.span(columns[0], columns[-1], row) for row in (-1, at))
         return f"LOOKUP({frame},{numbers},{values})"
 
@@ -72,5 +72,5 @@ class HiddenColumns:
 
 
 def drawn_if(condition: str, cell: str, value: float, is_drawn: bool | np.bool_) -> Formula:
-    """A chart skips #N/A, but would draw an empty text at zero."""
+    """Return a formula for a cell, or else #N/A: a chart would draw an empty text at zero."""
     return Formula(f"IF({condition},{cell},NA())", value if is_drawn else NOT_DRAWN)

@@ -61,29 +61,26 @@ def write_recipe(
     (top, left), start = corner, fit.steps.start
     page.put(top, left, "Starting centres", theme.HEADING)
     advice = "Retype them and press Animate, with the add-in, to see another path."
-    page.put(top + 1, left, advice, replace(theme.ASIDE, wrap=False))
+    page.put(top + 1, left, advice, theme.ASIDE_LINE)
     headers = [("Cluster", theme.CENTRED_HEADER), ("", theme.HEADER)]
-    first = theme.header_row(
-        page, top + 2, left, headers + [(c.name, theme.HEADER) for c in columns]
-    )
+    headers += [(column.name, theme.HEADER) for column in columns]
+    first = theme.header_row(page, top + 2, left, headers)
+    quiet = replace(theme.figures("General"), colour=theme.GREY)
     for at in range(fit.k):
         page.put(first + at, left, at + 1, theme.badge(at + 1, fit.k))
-        page.put(
-            first + at, left + 1, "starts at", replace(theme.figures("General"), colour=theme.GREY)
-        )
+        page.put(first + at, left + 1, "starts at", quiet)
     differences = []
     for place, column in enumerate(columns, left + 2):
         cells = column.cells(start[:, column.at])
-        page.put_down(
-            first, place, cells, replace(theme.figures(column.format.code), fill=theme.HIGHLIGHT)
-        )
+        style = replace(theme.figures(column.format.code), fill=theme.HIGHLIGHT)
+        page.put_down(first, place, cells, style)
         typed = Area(first, place, first + fit.k - 1, place).address(absolute=True)
         stored = hidden.store(f"Start of {column.name}", cells)
         differences.append(f"({typed}<>{hidden.span(stored, stored, 0, fit.k)})")
     row = first + fit.k
     for line, pair in enumerate((("Data sheet", origin.sheet), ("Data range", origin.cells)), row):
         for place, text in enumerate(pair, left):
-            page.put(line, place, text, replace(theme.ASIDE, wrap=False, vertical="bottom"))
+            page.put(line, place, text, replace(theme.ASIDE_LINE, vertical="bottom"))
 
     settings = {name: getattr(fit.settings, name) for name in _SETTINGS}
     for name, default in RowSettings().in_use().items():
@@ -143,7 +140,6 @@ def read_recipe(cells_in: Callable[[Area], Grid]) -> Recipe:
             start[down, shown[across]] = cell
         return list(start.tolist())
 
-    origin = Origin(
-        sheet if isinstance(sheet, str) else tidy_name(sheet), str(cells), has_header == 1
-    )
+    sheet = sheet if isinstance(sheet, str) else tidy_name(sheet)
+    origin = Origin(sheet, str(cells), has_header == 1)
     return Recipe(origin, str(fingerprint), settings | {"columns": names}, typed_start)

@@ -56,17 +56,10 @@ def write_animation(page: Page, projection: Projection, origin: Origin) -> None:
         row, is_retyped = write_recipe(page, (row + 1, _RIGHT), hidden, fit, columns, origin)
     page.put_down(0, 0, [MARKER, hidden.last_frame, is_retyped], Style(";;;"))
     _write_steps(page, row + 1, hidden, playback)
-    page.hide_from(
-        max(row + len(playback.frames), _CHART_BOTTOM + len(label_cells)) + _TALLEST_HEADER
-    )
-    draw_clusters(
-        page,
-        Area(_CHART_TOP, _LEFT, _CHART_BOTTOM, _GAP - 1),
-        hidden,
-        playback,
-        projection,
-        label_cells,
-    )
+    bottom = max(row + len(playback.frames), _CHART_BOTTOM + len(label_cells))
+    page.hide_from(bottom + _TALLEST_HEADER)
+    area = Area(_CHART_TOP, _LEFT, _CHART_BOTTOM, _GAP - 1)
+    draw_clusters(page, area, hidden, playback, projection, label_cells)
     draw_totals(page, Area(_CHART_TOP, _RIGHT, _TOTALS_BOTTOM, _RIGHT + 4), hidden, playback)
 
 
@@ -80,7 +73,7 @@ def _write_controls(
     advice = f"Move the scroll bar, or type a number from 0 (the start) to {last} (the answer)."
     if playback.skips_steps:
         advice += " The run was long, so some of its later iterations are skipped."
-    page.put(1, _LEFT, advice, replace(theme.ASIDE, wrap=False))
+    page.put(1, _LEFT, advice, theme.ASIDE_LINE)
     page.set_height(1, 18)
 
     page.put(row, _LEFT, playback.step_name, HEADING)
@@ -109,23 +102,17 @@ def _write_assignments(
     total = int(fit.sizes.sum())
     sampled = f" (a sample of {count:,} of the {total:,})" if count < total else ""
     page.put(top, _LEFT, f"Rows at this iteration{sampled}", HEADING)
-    columns, values = (
-        centre_columns(fit, _MEASURES_OF_ROWS),
-        projection.fit.space.values_of(playback.rows),
-    )
+    columns, values = centre_columns(fit, _MEASURES_OF_ROWS), fit.space.values_of(playback.rows)
     label_column, first_measure = _LEFT + 1, _LEFT + 3
-    shown = [exact_format(values[:, c.at]) if c.is_plain else c.format for c in columns]
-    for place, (column, number_format) in enumerate(
-        zip(columns, shown, strict=True), first_measure
-    ):
+    formats = [exact_format(values[:, c.at]) if c.is_plain else c.format for c in columns]
+    placed = list(enumerate(zip(columns, formats, strict=True), first_measure))
+    for place, (column, number_format) in placed:
         widen_for(page, place, column.name, number_format.width)
     headers = [(text, CENTRED_HEADER) for text in ("Source row", "Cluster", "Moved from")]
     first = theme.header_row(page, top + 1, _LEFT, headers + [(c.name, HEADER) for c in columns])
     numbers = np.array([fit.table.row_number(row) for row in playback.rows])
     page.put_down(first, _LEFT, numbers, replace(BODY, align="center"))
-    for place, (column, number_format) in enumerate(
-        zip(columns, shown, strict=True), first_measure
-    ):
+    for place, (column, number_format) in placed:
         page.put_down(first, place, column.cells(values[:, column.at]), figures(number_format.code))
 
     history = hidden.store_frames([frame.labels for frame in playback.frames])
@@ -138,9 +125,7 @@ def _write_assignments(
         moved_from = 0 if before[at] == now[at] else before[at]
         moves.append(Formula(f"IF({earlier}={cell},0,{earlier})", moved_from))
     for place, formulas in enumerate((labels, moves), label_column):
-        page.put_down(
-            first, place, formulas, replace(BODY, number_format=_BLANK_ZERO, align="center")
-        )
+        page.put_down(first, place, formulas, theme.centred(_BLANK_ZERO))
     theme.colour_by_cluster(page, Area(first, label_column, first + count - 1, label_column), fit.k)
     return label_cells
 
@@ -150,12 +135,10 @@ def _write_centroids(
 ) -> int:
     centres = np.vstack([frame.centres for frame in playback.frames])
     k, width = len(playback.frames[0].centres), centres.shape[1]
-    some = (
-        f" (the {len(columns)} of {width} columns that separate most)"
-        if 0 < len(columns) < width
-        else ""
-    )
-    page.put(top, _RIGHT, f"{'Centroids' if columns else 'Sizes'} at this iteration{some}", HEADING)
+    heading = "Centroids at this iteration" if columns else "Sizes at this iteration"
+    if 0 < len(columns) < width:
+        heading += f" (the {len(columns)} of {width} columns that separate most)"
+    page.put(top, _RIGHT, heading, HEADING)
     for place, column in enumerate(columns, _RIGHT + 2):
         widen_for(page, place, column.name, column.format.width)
     headers = [("Cluster", CENTRED_HEADER), ("Rows", HEADER), *((c.name, HEADER) for c in columns)]
@@ -175,7 +158,7 @@ def _write_steps(page: Page, top: int, hidden: HiddenColumns, playback: Playback
     totals = np.array([frame.total for frame in frames])
     shown = rounded_format(totals, digits=5)
     page.set_width(_RIGHT + 1, _WIDTH + 2)
-    page.set_width(_RIGHT + 2, max(page.width(_RIGHT + 2), shown.width, _WIDTH + 4))
+    page.widen(_RIGHT + 2, max(shown.width, _WIDTH + 4))
     page.put(top, _RIGHT, "Every step", HEADING)
     headers = [
         ("Number", CENTRED_HEADER),

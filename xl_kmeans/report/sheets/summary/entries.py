@@ -15,6 +15,10 @@ from xl_kmeans.report.theme import PARAGRAPH
 from xl_kmeans.tables.addresses import Area
 
 _SILHOUETTE = "Near 1 for distinct clusters; near 0 where rows are as close to the next one."
+_LOGARITHMS = (
+    "The rows were clustered on the logarithms of their numbers (scale=log), so ratios count "
+    "rather than differences. The centroids are shown in your own units."
+)
 _SCALES = {
     "standard": "each column is turned into z-scores, so that all count alike",
     "none": "columns keep their own units",
@@ -29,55 +33,43 @@ Entry = tuple[str, Any, str, str]
 
 def write_entries(page: Page, row: int, right: int, fit: Clustering, label_columns: int = 2) -> int:
     for heading, entries in (("Fit", _measures_of_fit(fit)), ("Settings", _settings(fit))):
-        row = (
-            _write(page, layout.heading(page, row, heading), right, entries, LEFT + label_columns)
-            + 1
-        )
+        row = layout.heading(page, row, heading)
+        row = _write(page, row, right, entries, LEFT + label_columns) + 1
     return row
+
+
+def mention_logarithms(page: Page, right: int, fit: Clustering) -> None:
+    """Say under the finding that logarithms were used, since no figure on the sheet shows it."""
+    if fit.space.scaling.method == "log":
+        layout.aside(page, 2, right, _LOGARITHMS)
 
 
 def _measures_of_fit(fit: Clustering) -> list[Entry]:
     units = f"in {distance_units(fit)}"
-    squares, distances = (
-        rounded_format(np.array([total]), digits=4).code for total in (fit.sse, fit.dissimilarity)
-    )
-    return [
-        (
-            "Variance explained",
-            fit.variance_explained,
-            "0.0%",
-            "The share of all variation that lies between clusters (R²).",
-        ),
-        (
-            "Sum of squares",
-            fit.sse,
-            squares,
-            f"Squared distances from rows to their centroids, {units} (SSE, inertia).",
-        ),
-        (
-            "Dissimilarity",
-            fit.dissimilarity,
-            distances,
-            f"The same distances, not squared, {units}.",
-        ),
-        *(
-            (name, value, rounded_format(np.array([value])).code, meaning)
-            for name, value, meaning in fit.indices
-            if np.isfinite(value)
-        ),
-        *[
-            ("Silhouette", fit.silhouette.overall, "0.00", _SILHOUETTE)
-            for _ in range(fit.k > 1 and not fit.settings.grid)
-        ],
+    explained = "The share of all variation that lies between clusters (R²)."
+    squared = f"Squared distances from rows to their centroids, {units} (SSE, inertia)."
+    unsquared = f"The same distances, not squared, {units}."
+    entries: list[Entry] = [
+        ("Variance explained", fit.variance_explained, "0.0%", explained),
+        _rounded("Sum of squares", fit.sse, squared, digits=4),
+        _rounded("Dissimilarity", fit.dissimilarity, unsquared, digits=4),
+        *(_rounded(*index, digits=3) for index in fit.indices if np.isfinite(index.value)),
     ]
+    if fit.k > 1 and not fit.settings.grid:
+        entries.append(("Silhouette", fit.silhouette.overall, "0.00", _SILHOUETTE))
+    return entries
+
+
+def _rounded(label: str, value: float, meaning: str, digits: int) -> Entry:
+    return label, value, rounded_format(np.array([value]), digits).code, meaning
 
 
 def _settings(fit: Clustering) -> list[Entry]:
-    """Plain cells that say how to get this result again."""
+    """Return the entries that say how to get this result again."""
     settings, source = fit.settings, fit.table.source
     values: dict[str, Any] = settings.in_use() | fit.space.settled | {"k": fit.k, "plan": None}
     meanings = {"scale": _SCALES[settings.scale].capitalize() + "."}
-    if fit.space.is_line and settings.scale in ("standard", "log"):
+    if fit.space.is_one_measure and settings.scale in ("standard", "log"):
         meanings["scale"] = "A single column is not standardised."
     if "start" in values:
         values["start"], meanings["start"] = _start(fit)
@@ -88,11 +80,9 @@ def _settings(fit: Clustering) -> list[Entry]:
     for name, joint in (("shape", "x"), ("stop_words", ", ")):
         if name in values:
             values[name] = joint.join(map(str, values[name] or ())) or None
-    origin = (
-        {"File": source.path.name, "Sheet": source.sheet, "Range": source.area.address()}
-        if source
-        else {}
-    )
+    origin = {}
+    if source:
+        origin = {"File": source.path.name, "Sheet": source.sheet, "Range": source.area.address()}
     made = {
         "Data hash": fit.space.measures.fingerprint,
         "Made by": f"xl-kmeans {version('xl-kmeans')}",
@@ -121,7 +111,7 @@ def _start(fit: Clustering) -> tuple[str, str]:
         return settings.start or "not given", ""
     if settings.start:
         return settings.start, "Textbook K-means (Lloyd's algorithm) from this start."
-    if fit.space.is_line:
+    if fit.space.is_one_measure:
         return "not given", "The proven best clustering of one column."
     return "not given", "The best clustering that the search found."
 

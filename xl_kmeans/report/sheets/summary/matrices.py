@@ -30,31 +30,19 @@ class _Line(NamedTuple):
 
 def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) -> int:
     places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap + 1]
-    units = distance_units(fit)
     tables = (
-        (
-            "Heat map of the centroids",
-            theme.HEAT_KEY,
-            "Column",
-            "Variance explained",
-            _centroids(fit),
-        ),
-        (
-            "Mix of the categories",
-            "The share of each cluster's rows.",
-            "Value",
-            "All rows",
-            _mixes(fit),
-        ),
-        ("Distances between the centres", f"In {units}.", "From", "", _distances(fit)),
+        ("Heat map of the centroids", theme.HEAT_KEY, "Column", "Variance explained"),
+        ("Mix of the categories", "The share of each cluster's rows.", "Value", "All rows"),
+        ("Distances between the centres", f"In {distance_units(fit)}.", "From", ""),
     )
-    for heading, remark, *titles, found in tables:
+    contents = _centroids(fit), _mixes(fit), _distances(fit)
+    for (heading, remark, *titles), found in zip(tables, contents, strict=True):
         if lines := list(found):
             row = layout.aside(page, layout.heading(page, row, heading), right, remark)
             needed = max(line.format.width for line in lines)
             for place in places:
                 column, beside = (gap + 1, page.width(gap)) if place == gap else (place, 0)
-                page.set_width(column, max(page.width(column), needed - beside))
+                page.widen(column, needed - beside)
             # As many bands of clusters as the width of the page needs.
             for first in range(0, fit.k, len(places)):
                 band = dict(zip(range(first, fit.k), places, strict=False))
@@ -85,7 +73,7 @@ def _write_band(
     for row, line in enumerate(lines, top + 1):
         label(row, [line.label, line.beside], [layout.WORDS, quiet])
         for cluster in band:
-            style = theme.heated(figures(line.format.code), line.heat[cluster])
+            style = theme.heat_shaded(figures(line.format.code), line.heat[cluster])
             put(row, cluster, line.cells[cluster], style)
     return top + 1 + len(lines)
 
@@ -102,7 +90,7 @@ def _mixes(fit: Clustering) -> Iterator[_Line]:
         ranked, shown = np.argsort(-mix.overall, kind="stable"), Format(PERCENT, 6)
         for at in np.sort(ranked[:_MOST_VALUES]):
             shares, label = mix.shares[:, at].tolist(), f"{mix.column}: {mix.values[at]}"
-            yield _Line(label, mix.overall[at], shares, shown, mix.leans[:, at])
+            yield _Line(label, mix.overall[at], shares, shown, mix.scores[:, at])
         if len(rest := ranked[_MOST_VALUES:]):
             shares, label = mix.shares[:, rest].sum(axis=1).tolist(), f"{mix.column}: any other"
             yield _Line(label, mix.overall[rest].sum(), shares, shown, np.zeros(fit.k))

@@ -9,9 +9,9 @@ from xl_kmeans.report import layout, theme
 from xl_kmeans.report.cluster_chart import draw_rows
 from xl_kmeans.report.declaration import Sheets, sheet
 from xl_kmeans.report.layout import LEFT
-from xl_kmeans.report.sheets.summary.entries import write_entries
+from xl_kmeans.report.sheets.summary.entries import mention_logarithms, write_entries
 from xl_kmeans.report.sheets.summary.matrices import write_matrices
-from xl_kmeans.report.sheets.summary.portraits import BAR_ROWS, draw_bars, write_portraits
+from xl_kmeans.report.sheets.summary.profiles import BAR_ROWS, draw_bars, write_profiles
 from xl_kmeans.report.text_fit import header_width
 from xl_kmeans.report.theme import BODY, HEADER, PERCENT, WHOLE, figures
 from xl_kmeans.sheet_names import OfRun
@@ -36,7 +36,7 @@ def write_summary(page: Page, fit: Clustering, sheets: Sheets) -> None:
     gap = _FIRST_MEASURE + len(featured)
     width = _cluster_width(fit, featured)
     chart_columns = max(_FEWEST_CHART_COLUMNS, round(_CHART_WIDTH / width))
-    if fit.k == len(featured) + chart_columns + 1:  # spare the last cluster a band of its own
+    if fit.k == len(featured) + chart_columns + 1:  # or the last cluster would wrap alone
         chart_columns += 1
     right = gap + chart_columns
     widths = [
@@ -50,22 +50,24 @@ def write_summary(page: Page, fit: Clustering, sheets: Sheets) -> None:
         width - _GAP_WIDTH,
         *[width] * (chart_columns - 1),
     ]
-    title = (
-        f"{counted(fit.k, fit.method.noun)} in {layout.subject(fit.table, int(fit.sizes.sum()))}"
-    )
-    layout.begin(page, widths, title, fit.finding)
+    subject = layout.subject(fit.table, int(fit.sizes.sum()))
+    layout.begin(page, widths, f"{counted(fit.k, fit.method.noun)} in {subject}", fit.finding)
+    mention_logarithms(page, right, fit)
     centre = "median" if fit.space.points.manhattan else "average"
-    if fit.settings.weights is not None or (fit.method.has_free_centres and not fit.space.is_bent):
+    if fit.settings.weights is not None or (
+        fit.method.has_free_centres and not fit.space.is_nonlinear
+    ):
         centre = f"weighted {centre}"
-    top = layout.heading(
-        page, 3, "Sizes" + f", and the {centre} of each cluster (centroids)" * bool(featured)
-    )
+    heading = f"Sizes, and the {centre} of each cluster (centroids)" if featured else "Sizes"
+    top = layout.heading(page, 3, heading)
     chart = layout.chart_area(page, 3, gap + 1, right, _CHART_ROWS)
     row = max(_write_clusters(page, top, fit, featured), chart.bottom + 1) + 1
-    row = layout.notes(page, row, right, [*notes, *filter(None, [fit.silhouette.remark])])
+    if remark := fit.silhouette.remark:
+        notes = [*notes, remark]
+    row = layout.notes(page, row, right, notes)
     bars = row
     if fit.k > 1:
-        bars = write_portraits(page, row, right, fit)
+        bars = write_profiles(page, row, right, fit)
         row = bars + BAR_ROWS + 1
     if fit.k > 1 or len(featured) < len(fit.columns):
         row = write_matrices(page, row, gap, right, fit)
@@ -76,14 +78,10 @@ def write_summary(page: Page, fit: Clustering, sheets: Sheets) -> None:
 
 
 def _cluster_width(fit: Clustering, featured: list[CentreColumn]) -> float:
-    """One width for the columns of centroids above and of clusters below, which are the same."""
-    return max(
-        [
-            _NARROWEST,
-            *(column.format.width for column in centre_columns(fit)),
-            *(min(_WIDEST_FOR_HEADERS, header_width(column.name)) for column in featured),
-        ]
-    )
+    """Return one width for the columns that hold centroids above and clusters below."""
+    for_figures = [column.format.width for column in centre_columns(fit)]
+    for_headers = [min(_WIDEST_FOR_HEADERS, header_width(column.name)) for column in featured]
+    return max([_NARROWEST, *for_figures, *for_headers])
 
 
 def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreColumn]) -> int:
@@ -94,43 +92,28 @@ def _write_clusters(page: Page, top: int, fit: Clustering, columns: list[CentreC
     share_format = PERCENT if shares.min() >= 0.01 else "0.0%"
     page.put_down(first, _ROWS, fit.sizes, figures(WHOLE))
     page.put_down(first, _SHARE, shares, figures(share_format))
-    total, quiet = (
-        replace(BODY, bold=True, indent=1, align="left"),
-        replace(BODY, colour=theme.GREY, indent=1, align="left"),
-    )
-    page.put_down(foot, LEFT, [None] * (1 + bool(columns)), BODY)
+    total = replace(BODY, bold=True, indent=1, align="left")
+    quiet = replace(BODY, colour=theme.GREY, indent=1, align="left")
+    page.put(foot, LEFT, None, BODY)
     page.put(foot, _NAME, "All rows", total)
     page.put(foot, _ROWS, rows, replace(figures(WHOLE), bold=True))
     page.put(foot, _SHARE, 1, replace(figures(share_format), bold=True))
     if not columns:
         return foot + 1
+    page.put(foot + 1, LEFT, None, BODY)
     page.put(foot + 1, _NAME, "Variance explained", quiet)
     for place in (_ROWS, _SHARE):
         page.put(foot + 1, place, None, quiet)
     for place, column in enumerate(columns, _FIRST_MEASURE):
-        code = column.format.code
-        page.put_down(
-            first,
-            place,
-            column.cells(fit.centres[:, column.at]),
-            figures(code),
-        )
-        page.put_down(
-            foot,
-            place,
-            column.cells(fit.space.overall_centre[[column.at]]),
-            replace(figures(code), bold=True),
-        )
-        page.put(
-            foot + 1,
-            place,
-            fit.variance_explained_by_column[column.at],
-            _QUIET_SHARE,
-        )
-    remarks = ["A category shows its commonest value."] * bool(fit.space.measures.categories)
+        style = figures(column.format.code)
+        page.put_down(first, place, column.cells(fit.centres[:, column.at]), style)
+        overall = column.cells(fit.space.overall_centre[[column.at]])
+        page.put_down(foot, place, overall, replace(style, bold=True))
+        page.put(foot + 1, place, fit.variance_explained_by_column[column.at], _QUIET_SHARE)
+    remarks = ["A category shows its commonest value."] if fit.space.measures.categories else []
     if len(columns) < len(fit.columns):
         remarks.append(
             f"The {len(columns)} columns that separate the clusters most. All are below."
         )
-    page.put_down(foot + 2, LEFT, remarks, replace(theme.ASIDE, wrap=False))
+    page.put_down(foot + 2, LEFT, remarks, theme.ASIDE_LINE)
     return foot + 2 + max(1, len(remarks))

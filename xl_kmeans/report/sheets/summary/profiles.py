@@ -15,14 +15,10 @@ BAR_ROWS = 15
 _MOST_COLUMNS = 12
 
 
-def write_portraits(page: Page, top: int, right: int, fit: Clustering) -> int:
+def write_profiles(page: Page, top: int, right: int, fit: Clustering) -> int:
     top, profile = layout.heading(page, top, "What sets each cluster apart"), fit.profile
     spans = {
-        profile.sentence_title: (
-            LEFT + 2,
-            right - 5,
-            profile.sentences,
-        ),
+        profile.sentence_title: (LEFT + 2, right - 5, profile.sentences),
         "Most typical row": (right - 4, right - 3, profile.typical_names),
     }
     first = layout.cluster_rows(page, top, fit.names, [])
@@ -56,6 +52,8 @@ def draw_bars(page: Page, top: int, gap: int, right: int, fit: Clustering) -> No
         area = area._replace(right=right)
     means, labels = fit.silhouette.by_cluster[:MOST_BARS], layout.cluster_labels(fit.names)
     axis = Axis("Mean silhouette", np.append(means, [0, 0.95]), is_share=not (means < 0).any())
-    title = "How distinct each cluster is" + f" (the first {MOST_BARS})" * (fit.k > MOST_BARS)
+    title = "How distinct each cluster is"
+    if fit.k > MOST_BARS:
+        title += f" (the first {MOST_BARS})"
     bars = Bars(page, area, title, labels[:MOST_BARS], axis)
     bars.add("Silhouette", means, layout.cluster_colours(len(means)))
