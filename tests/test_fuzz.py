@@ -56,7 +56,7 @@ def test_ranges(book, text):
 def test_options(text):
     with suppress(xk.InputError):
         _, given = split_reading(_settings_in(text, None, *BUTTONS["cluster"]))
-        assert xk.kmeans([HEADER, *customers()], given.pop("k") or 2, **given).k > 0
+        assert xk.kmeans([HEADER, *customers()], given.pop("k", 2), **given).k > 0
 
 
 @settings(max_examples=500)

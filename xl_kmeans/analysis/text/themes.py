@@ -80,7 +80,7 @@ class Themes(Profile):
         order = np.lexsort((self._corpus.place_of_row, fit.distances.round(9), fit.labels))
         starts = np.searchsorted(fit.labels[order], fit.labels[order])
         ranks[order] = np.arange(len(order)) - starts + 1
-        return frozen(ranks * (fit.labels > 0))
+        return frozen(np.where(fit.labels > 0, ranks, 0))
 
     def typical(self, cluster: int, count: int) -> list[int]:
         """The places of its most typical rows, the most typical first."""
