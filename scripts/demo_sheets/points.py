@@ -146,5 +146,7 @@ def _draw(
         ]
         places = np.where((labels == cluster)[:, None], points, np.nan)
         plotted = Plotted(hidden.top, x, hidden.store(f"Cluster {cluster}", heights), places)
-        chart.add(f"Cluster {cluster}", plotted, marker("circle", 6, theme.look_of(cluster).colour))
+        chart.add(
+            f"Cluster {cluster}", plotted, marker("circle", 6, theme.symbol_of(cluster).colour)
+        )
     chart.add("Centres", *marks)
