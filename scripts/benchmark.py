@@ -16,6 +16,7 @@ from pathlib import Path
 PARTS = (
     "quality",
     "recovery",
+    "classes",
     "lloyd",
     "fits",
     "exact",

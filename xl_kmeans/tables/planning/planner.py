@@ -75,7 +75,7 @@ class Planner:
         columns = self._columns_to_cluster(taken={self._weight, self._classes, *self._excluded})
         if self._excluded:
             names = listed([table.names[column] for column in dict.fromkeys(self._excluded)], 30)
-            self._notes.append(f"Profiled, but not clustered on, as exclude says: {names}.")
+            self._notes.append(f"Not clustered on, as exclude says: {names}.")
         if table.mixed or given or self._is_text or self._proposal.coded:
             self._clustered = {column: self._clustered_use(column) for column in columns}
         else:  # plain numbers, of which there may be thousands of columns
@@ -154,7 +154,8 @@ class Planner:
         labels = carried.proposed_labels(table, roles)
         # A fit of texts clusters their dimensions, so the texts themselves may still describe.
         in_distance = {} if self._is_text else self._clustered
-        described = [*self._excluded, *self._proposal.describing]
+        described = [column for column in self._excluded if column not in labels]
+        described += self._proposal.describing
         described += carried.proposed_descriptions(table, roles, {*in_distance, *described})
         labels += [column for column, line in standing.items() if line.has_use(Use.LABEL)]
         described += [column for column, line in standing.items() if line.has_use(Use.DESCRIBE)]
@@ -222,7 +223,7 @@ class Planner:
 
 def _named_columns(table: Table, settings: Settings) -> tuple[list[int], bool]:
     """Return the columns that the columns setting names, and whether it also says "all"."""
-    is_keyword = table.named(_ALL) is None and not isinstance(settings, TextSettings)
+    is_keyword = table.named(_ALL) is None and not settings.reads_text
     columns, wants_all = [], False
     for text in settings.columns or ():
         parts = text.split(",")

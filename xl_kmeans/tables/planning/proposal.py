@@ -39,15 +39,15 @@ def propose(
     """Propose what the table is about. With added, take all measures and categories, and those."""
     outcomes = [c for c in outcome_columns(table, roles) if c not in (added or ())]
     rest = {column: role for column, role in roles.items() if column not in outcomes}
+    subjects = Subjects(table, rest)
     if added is not None:
         proposal = _everything(table, rest, gaps_drop_rows, added)
-    elif subject := Subjects(table, rest).find():
+    elif subject := subjects.find():
         proposal = _of_subject(table, rest, subject)
     else:
-        if Role.MEASURE not in rest.values():  # the only numbers are never dropped
+        if outcomes and Role.MEASURE not in rest.values():  # the only numbers are never dropped
             rest, outcomes = roles, []
-        amounts = proposed_amounts(table, rest, gaps_drop_rows)
-        proposal = Proposal(amounts.columns, too_gappy=amounts.too_gappy)
+        proposal = _of_amounts(table, rest, subjects.flags_beside_amounts(), gaps_drop_rows)
     _note_the_rest(table, rest, proposal, advises_all=added is None)
     if outcomes:
         proposal.outcomes = outcomes
@@ -58,6 +58,21 @@ def propose(
             ". To cluster on an outcome, name it in columns with the others."
         )
     return proposal
+
+
+def _of_amounts(
+    table: Table, roles: dict[int, Role], flags: list[int], gaps_drop_rows: bool
+) -> Proposal:
+    roles = {column: role for column, role in roles.items() if column not in flags}
+    columns, too_gappy = proposed_amounts(table, roles, gaps_drop_rows)
+    if not flags:
+        return Proposal(columns, too_gappy=too_gappy)
+    note = (
+        f"Taken for yes or no, and so profiled but not clustered on: {_names(table, flags)}. "
+        "To cluster on those too, use columns=all."
+    )
+    reasons = dict.fromkeys(flags, "yes or no as 1 and 0, in a table that is mostly amounts")
+    return Proposal(columns, reasons, list(flags), too_gappy=too_gappy, notes=[note])
 
 
 def _of_subject(table: Table, roles: dict[int, Role], subject: Subject) -> Proposal:
@@ -91,7 +106,9 @@ def _everything(
     ]
     measures, too_gappy = [], list[int]()
     if Role.MEASURE in roles.values() or not (categories or added):
-        measures, too_gappy = proposed_amounts(table, roles, gaps_drop_rows)
+        # Among mostly categories, the gaps of yes/no columns need not cost any row.
+        is_mostly_amounts = Subjects(table, roles).find() is None
+        measures, too_gappy = proposed_amounts(table, roles, gaps_drop_rows and is_mostly_amounts)
     return Proposal(
         sorted({*measures, *categories, *added}),
         dict.fromkeys(categories, "a category, added by columns=all")

@@ -15,11 +15,11 @@ from xl_kmeans.tables.planning.carried import has_few_values
 from xl_kmeans.tables.planning.roles import Role
 from xl_kmeans.tables.table import Table
 
-_FEWEST_IN_SET, _FEWEST_BESIDE_AMOUNTS = 4, 5
+_FEWEST_IN_SET, _FEWEST_ALONE, _FEWEST_BESIDE_AMOUNTS = 4, 2, 5
 # In fewer rows, columns of small numbers often have the same ends by chance.
 _FEWEST_ROWS = 20
 _LOWEST_STEP, _HIGHEST_STEP, _LOWEST_CODE = -5, 10, 77
-_MOST_VALUES = 0.75
+_USUAL_SHARE = 0.75
 
 _YES_NO = frozenset({"yes", "no"})
 _SPELLINGS = [
@@ -58,14 +58,20 @@ class Subjects:
 
     def find(self) -> Subject | None:
         """Return the table's subject, or None if it is an ordinary table of amounts."""
-        # Any subject has at least as many columns as the amounts that it would outvote.
-        amounts = len(self._measures) - len(self._small_numbers)
-        if len(self._worded) + len(self._small_numbers) < amounts:
-            return None
         return self._ratings() or self._like_answers() or self._all_categories()
+
+    def flags_beside_amounts(self) -> list[int]:
+        """Return the columns of 0 and 1, if they are fewer than the amounts that are no ratings.
+
+        Scaled, each would split the rows in two more sharply than any amount can.
+        """
+        flags = [c for c in sorted(self._two_numbers) if self._fits(c, (0, 1))]
+        return flags if len(flags) < len(self._measures) - len(self._small_numbers) else []
 
     def _ratings(self) -> Subject | None:
         """Return the answers on numeric scales, if they are twice as many as the amounts."""
+        if len(self._small_numbers) < _FEWEST_IN_SET:
+            return None
         ends = {column: self._scale_of(column) for column in self._small_numbers}
         uses = Counter(filter(None, ends.values()))
         scales = sorted(scale for scale, count in uses.items() if count >= _FEWEST_IN_SET)
@@ -83,6 +89,8 @@ class Subjects:
 
     def _like_answers(self) -> Subject | None:
         """Return the columns that share their values, if they are most of the table."""
+        if len(self._worded) + len(self._two_numbers) < _FEWEST_IN_SET:
+            return None
         if not self._may_be_mostly_categories(self._rivals(self._amounts, {})):
             return None
         uses = Counter(self._categories.values())
@@ -110,14 +118,17 @@ class Subjects:
         """Return the categories and any amounts, if the categories are three times as many."""
         if not self._may_be_mostly_categories(self._amounts):
             return None
-        fewest = max(_FEWEST_BESIDE_AMOUNTS, 3 * len(self._amounts)) if self._amounts else 2
+        fewest = max(_FEWEST_BESIDE_AMOUNTS, 3 * len(self._amounts))
+        if not (self._amounts or self._table.unshown_columns):  # hidden columns may be amounts
+            fewest = _FEWEST_ALONE
         if len(self._categories) < fewest or self._categories.keys() <= set(self._measures):
             return None
         reasons = dict.fromkeys(self._categories, "a category, in a table that is mostly those")
         yes_no = [column for column, values in self._categories.items() if values == _YES_NO]
         reasons |= dict.fromkeys(yes_no, "yes or no, in a table that is mostly categories")
         reasons |= dict.fromkeys(self._amounts, str(Role.MEASURE))
-        title = f"{len(self._categories):,} categories and yes/no columns"
+        kind = "categories and yes/no columns" if yes_no else "categories"
+        title = f"{len(self._categories):,} {kind}"
         if self._amounts:
             title += ", with the measures"
         return Subject(title, dict(sorted(reasons.items())), yes_no)
@@ -153,7 +164,7 @@ class Subjects:
     def _fits(self, column: int, scale: Scale) -> bool:
         values = self._small_numbers[column]
         share = ((values >= scale[0]) & (values <= scale[1])).mean()
-        return bool(share == 1 if column in self._two_numbers else share >= _MOST_VALUES)
+        return bool(share == 1 if column in self._two_numbers else share >= _USUAL_SHARE)
 
     @cached_property
     def _small_numbers(self) -> dict[int, Floats]:
@@ -167,7 +178,7 @@ class Subjects:
             if not has_fractions[column]:
                 values = _present(table.numbers[:, column])
                 small = np.count_nonzero((values >= _LOWEST_STEP) & (values <= _HIGHEST_STEP))
-                if small > _MOST_VALUES * len(values) and (values == np.rint(values)).all():
+                if small > _USUAL_SHARE * len(values) and (values == np.rint(values)).all():
                     found[column] = values
         return found
 

@@ -18,8 +18,10 @@ from xl_kmeans.report import theme
 from xl_kmeans.report.sheets.animation.hidden_columns import HiddenColumns
 from xl_kmeans.settings import RowSettings
 from xl_kmeans.tables.addresses import SHEET_COLUMNS, SHEET_ROWS, Area, cell_address
+from xl_kmeans.tables.categories import is_category
 from xl_kmeans.tables.cells import Kind, serial_number
 from xl_kmeans.tables.grid import Grid
+from xl_kmeans.tables.planning.plan import Use
 from xl_kmeans.tables.table import tidy_name
 from xl_kmeans.wording import quoted
 
@@ -86,6 +88,7 @@ def write_recipe(
     for name, default in RowSettings().in_use().items():
         if (value := getattr(fit.settings, name)) != default:
             settings[name] = value
+    settings |= _choice_of_codes(fit)
     # An array of weights and a Plan are not in the workbook, so such a run cannot be repeated.
     if isinstance(settings["weights"], str | int | None) and fit.settings.plan is None:
         block = cell_address(first, left + 2, absolute=True)
@@ -104,6 +107,18 @@ def write_recipe(
         hidden.store(_SHOWN, [column.at + 1 for column in columns])
         hidden.store(_START, [cell for centre in fit.space.as_cells(start) for cell in centre])
     return row + 2, Formula(f"IFERROR(SUMPRODUCT(1*{'+'.join(differences)}),1)", 0)
+
+
+def _choice_of_codes(fit: Clustering) -> dict[str, str]:
+    """Return the settings that made categories of numeric codes, which their names would not."""
+    settings, uses = fit.settings, fit.plan.clustered
+    if all(is_category(fit.table, column) for column in uses if uses[column] is Use.CATEGORY):
+        return {}
+    excluded = list(settings.exclude or ())
+    if isinstance(settings.classes, str | int):
+        excluded.append(str(settings.classes))
+    named = {"columns": settings.columns, "exclude": excluded}
+    return {name: ", ".join(columns) for name, columns in named.items() if columns}
 
 
 def read_recipe(cells_in: Callable[[Area], Grid]) -> Recipe:
@@ -143,4 +158,4 @@ def read_recipe(cells_in: Callable[[Area], Grid]) -> Recipe:
 
     sheet = sheet if isinstance(sheet, str) else tidy_name(sheet)
     origin = Origin(sheet, str(cells), has_header == 1)
-    return Recipe(origin, str(fingerprint), settings | {"columns": names}, typed_start)
+    return Recipe(origin, str(fingerprint), {"columns": names} | settings, typed_start)

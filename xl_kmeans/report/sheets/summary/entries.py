@@ -77,7 +77,7 @@ def _settings(fit: Clustering) -> list[Entry]:
         values["weights"] = "none" if settings.weights is None else "one number a row"
     if not isinstance(settings.classes, str | int | None):
         values["classes"] = "one value a row"
-    for name, joint in (("shape", "x"), ("stop_words", ", ")):
+    for name, joint in (("shape", "x"), ("stop_words", ", "), ("exclude", ", ")):
         if name in values:
             values[name] = joint.join(map(str, values[name] or ())) or None
     origin = {}
