@@ -133,17 +133,16 @@ def test_a_table_of_categories_is_clustered_on_them_and_on_its_few_amounts():
     assert clustered(data) == list(data)
     assert (xk.kmeans(data, 3).compare(GROUPS).adjusted_rand) > 0.9
     assert clustered(data.join(people()["Spend"])) == [*data, "Spend"]
-    assert clustered(data.join(people())) == ["Age", "Spend"]
+    assert clustered(data.join(people()[["Age", "Spend"]])) == ["Age", "Spend"]
 
 
 @pytest.mark.parametrize("seed", range(0, 1_200, 100))
 def test_ordinary_tables_keep_every_measure(seed):
     for header, rows in map(ordinary_table, range(seed, seed + 100)):
-        lines = xk.plan([header, *rows]).table if len(rows) < 300 else None
-        if lines is not None:
-            measures = lines[lines.index.str.startswith("Measure")]
-            assert not measures["Why"].str.match("not one of|yes or no as|an outcome").any()
-            assert "category" not in set(lines["Use"])
+        lines = xk.plan([header, *rows]).table
+        measures = lines[lines.index.str.startswith("Measure")]
+        assert not measures["Why"].str.match("not one of|yes or no as|an outcome").any()
+        assert "category" not in set(lines["Use"])
 
 
 @pytest.mark.parametrize(
@@ -255,7 +254,7 @@ def test_gaps_among_categories_cost_no_rows_and_the_model_reads_them_alike(spell
     assert list(again.labels) == list(fit.labels)
     book = write_book(tmp_path / "a.xlsx", {"Data": cells_of(data)})
     xk.cluster_workbook(book, 3, output=tmp_path / "b.xlsx")
-    assert same_groups(xk.score(tmp_path / "b.xlsx", data).labels, fit.labels)
+    assert same_groups(xk.score(xk.load_model(tmp_path / "b.xlsx"), data).labels, fit.labels)
     complete = data[ITEMS].notna().all(axis=1)
     assert list(xk.kmeans(data, 3, missing="skip").labels > 0) == list(complete)
 

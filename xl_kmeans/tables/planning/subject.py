@@ -119,9 +119,10 @@ class Subjects:
         if not self._may_be_mostly_categories(self._amounts):
             return None
         fewest = max(_FEWEST_BESIDE_AMOUNTS, 3 * len(self._amounts))
-        if not (self._amounts or self._table.unshown_columns):  # hidden columns may be amounts
+        if not (self._measures or self._table.unshown_columns):  # hidden columns may be amounts
             fewest = _FEWEST_ALONE
-        if len(self._categories) < fewest or self._categories.keys() <= set(self._measures):
+        in_words = self._categories.keys() - self._two_numbers
+        if len(self._categories) < fewest or len(in_words) < _FEWEST_ALONE:
             return None
         reasons = dict.fromkeys(self._categories, "a category, in a table that is mostly those")
         yes_no = [column for column, values in self._categories.items() if values == _YES_NO]
