@@ -254,7 +254,7 @@ def test_gaps_among_categories_cost_no_rows_and_the_model_reads_them_alike(spell
     assert list(again.labels) == list(fit.labels)
     book = write_book(tmp_path / "a.xlsx", {"Data": cells_of(data)})
     xk.cluster_workbook(book, 3, output=tmp_path / "b.xlsx")
-    assert same_groups(xk.score(xk.load_model(tmp_path / "b.xlsx"), data).labels, fit.labels)
+    assert same_groups(xk.score(data, xk.load_model(tmp_path / "b.xlsx")).labels, fit.labels)
     complete = data[ITEMS].notna().all(axis=1)
     assert list(xk.kmeans(data, 3, missing="skip").labels > 0) == list(complete)
 
