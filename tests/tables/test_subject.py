@@ -201,10 +201,22 @@ def test_an_excluded_column_describes(settings, expected):
     assert [each.column for each in fit.profile.averages] == ["Age"]
 
 
+def test_excluding_a_column_does_not_change_what_the_table_is_about():
+    data = categories().join(people()[["Age", "Spend"]])
+    assert clustered(data, exclude="Age") == ["Spend"]
+    assert clustered(data, exclude="Age, Spend") == list(categories())
+    assert clustered(survey(), exclude=ITEMS[2:]) == ITEMS[:2]
+    assert clustered(survey(), exclude=ITEMS) == ["Age", "Spend"]
+
+
 def test_faults_in_exclude_are_named():
     with pytest.raises(xk.InputError, match=r'no column "Agee"\. Did you mean "Age"'):
         xk.kmeans(people(), 2, exclude="Agee")
-    for settings in ({"exclude": "A:C"}, {"exclude": "Age", "columns": "Age"}):
+    for settings in (
+        {"exclude": "A:C"},
+        {"exclude": "Age, Spend"},
+        {"exclude": "Age", "columns": "Age"},
+    ):
         with pytest.raises(xk.InputError, match="exclude leaves no column"):
             xk.kmeans(people(), 2, **settings)
 

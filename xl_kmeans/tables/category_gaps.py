@@ -51,4 +51,4 @@ def code_gaps(values: Floats, categories: Categories) -> None:
 
 
 def _has_half(gaps: Mask) -> Mask:
-    return 2 * count_across(gaps) <= gaps.shape[1]
+    return np.asarray(2 * count_across(gaps) <= gaps.shape[1])

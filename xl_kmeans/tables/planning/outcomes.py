@@ -7,7 +7,7 @@ import numpy as np
 from xl_kmeans.tables.categories import has_two_values
 from xl_kmeans.tables.header_words import words_in
 from xl_kmeans.tables.planning.carried import has_few_values
-from xl_kmeans.tables.planning.roles import Role
+from xl_kmeans.tables.planning.roles import Role, may_be_whole
 from xl_kmeans.tables.table import Table
 
 _CLASSES = re.compile(
@@ -26,7 +26,7 @@ _EVENT = re.compile(
 
 def outcome_columns(table: Table, roles: dict[int, Role]) -> list[int]:
     """Return the columns that have both an outcome's header and an outcome's few values."""
-    return [column for column, role in roles.items() if _is_outcome(table, column, role)]
+    return [c for c in may_be_whole(table, roles) if _is_outcome(table, c, roles[c])]
 
 
 def _is_outcome(table: Table, column: int, role: Role) -> bool:

@@ -9,14 +9,13 @@ from xl_kmeans.tables.categories import distinct_words, is_category
 from xl_kmeans.tables.cells import Kind
 from xl_kmeans.tables.planning import carried
 from xl_kmeans.tables.planning.plan import CLUSTERED_USES, Line, Plan, Use
-from xl_kmeans.tables.planning.proposal import Proposal, propose
+from xl_kmeans.tables.planning.proposal import ALL_EXCLUDED, Proposal, propose
 from xl_kmeans.tables.planning.roles import Role, column_roles
 from xl_kmeans.tables.planning.texts import free_text_columns
 from xl_kmeans.tables.table import Table, no_such_column
 from xl_kmeans.wording import listed, quoted
 
 _ALL = "all"
-_ALL_EXCLUDED = "There is nothing to cluster: exclude leaves no column."
 _AMOUNTS = Role.MEASURE, Role.SPARSE, Role.COUNTER, Role.DATE
 
 
@@ -72,7 +71,7 @@ class Planner:
         self._classes = None
         if settings.columns is None or self._wants_all:
             self._classes = column_named(table, settings.classes, "classes")
-        columns = self._columns_to_cluster(taken={self._weight, self._classes, *self._excluded})
+        columns = self._columns_to_cluster(taken={self._weight, self._classes})
         if self._excluded:
             names = listed([table.names[column] for column in dict.fromkeys(self._excluded)], 30)
             self._notes.append(f"Not clustered on, as exclude says: {names}.")
@@ -100,19 +99,19 @@ class Planner:
         named = [column for column in self._named if column not in self._excluded]
         if settings.columns is not None and not self._wants_all:
             if self._named and not named:
-                raise InputError(_ALL_EXCLUDED)
+                raise InputError(ALL_EXCLUDED)
             if [name.strip().casefold() for name in settings.columns] == [_ALL]:
                 self._notes.append(f"Took {quoted(_ALL)} for the column of that name.")
             return named
         if self._given and not self._wants_all:
-            return self._given_columns(taken)
+            return self._given_columns(taken | set(self._excluded))
         if self._is_text:
-            return free_text_columns(table, taken)
+            return free_text_columns(table, taken | set(self._excluded))
         roles = {column: role for column, role in enumerate(self._roles) if column not in taken}
-        if self._excluded and not roles:
-            raise InputError(_ALL_EXCLUDED)
+        if self._excluded and roles.keys() <= set(self._excluded):
+            raise InputError(ALL_EXCLUDED)
         added = named if self._wants_all else None
-        self._proposal = propose(table, roles, settings.missing != "mean", added)
+        self._proposal = propose(table, roles, settings.missing != "mean", self._excluded, added)
         self._notes += self._proposal.notes
         return self._proposal.columns
 

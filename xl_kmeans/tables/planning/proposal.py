@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from xl_kmeans.errors import InputError
 from xl_kmeans.limits import MOST_CATEGORIES
 from xl_kmeans.tables.planning.amounts import proposed_amounts
 from xl_kmeans.tables.planning.carried import MOST_DESCRIBING_VALUES, has_few_values, top_values
@@ -12,6 +13,7 @@ from xl_kmeans.tables.planning.subject import Subject, Subjects, count_values
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed
 
+ALL_EXCLUDED = "There is nothing to cluster: exclude leaves no column to cluster on."
 _NAMES_IN_NOTE = 30
 
 
@@ -34,20 +36,30 @@ def propose(
     table: Table,
     roles: dict[int, Role],
     gaps_drop_rows: bool,
-    added: Collection[int] | None = None,
+    excluded: Collection[int],
+    added: Collection[int] | None,
 ) -> Proposal:
     """Propose what the table is about. With added, take all measures and categories, and those."""
     outcomes = [c for c in outcome_columns(table, roles) if c not in (added or ())]
-    rest = {column: role for column, role in roles.items() if column not in outcomes}
-    subjects = Subjects(table, rest)
+    # Excluded columns still show what the table is about, or excluding one could swap the rest.
+    subjects = Subjects(table, _without(roles, outcomes))
+    roles = _without(roles, excluded)
+    outcomes = [column for column in outcomes if column in roles]
+    rest, subject = _without(roles, outcomes), subjects.find()
+    flags = [column for column in subjects.flags_beside_amounts() if column in rest]
+    if excluded and not rest.keys() & (subject.reasons if subject else subjects.amounts):
+        subject, flags = Subjects(table, rest).find(), []
     if added is not None:
-        proposal = _everything(table, rest, gaps_drop_rows, added)
-    elif subject := subjects.find():
+        # In a table of yes/no columns, their gaps need not cost any row.
+        proposal = _everything(table, rest, gaps_drop_rows and not subject, added)
+    elif subject:
         proposal = _of_subject(table, rest, subject)
+    elif excluded and Role.MEASURE not in rest.values():
+        raise InputError(ALL_EXCLUDED)
     else:
         if outcomes and Role.MEASURE not in rest.values():  # the only numbers are never dropped
             rest, outcomes = roles, []
-        proposal = _of_amounts(table, rest, subjects.flags_beside_amounts(), gaps_drop_rows)
+        proposal = _of_amounts(table, rest, flags, gaps_drop_rows)
     _note_the_rest(table, rest, proposal, advises_all=added is None)
     if outcomes:
         proposal.outcomes = outcomes
@@ -60,11 +72,14 @@ def propose(
     return proposal
 
 
+def _without(roles: dict[int, Role], columns: Collection[int]) -> dict[int, Role]:
+    return {column: role for column, role in roles.items() if column not in columns}
+
+
 def _of_amounts(
     table: Table, roles: dict[int, Role], flags: list[int], gaps_drop_rows: bool
 ) -> Proposal:
-    roles = {column: role for column, role in roles.items() if column not in flags}
-    columns, too_gappy = proposed_amounts(table, roles, gaps_drop_rows)
+    columns, too_gappy = proposed_amounts(table, _without(roles, flags), gaps_drop_rows)
     if not flags:
         return Proposal(columns, too_gappy=too_gappy)
     note = (
@@ -76,22 +91,25 @@ def _of_amounts(
 
 
 def _of_subject(table: Table, roles: dict[int, Role], subject: Subject) -> Proposal:
+    columns = [column for column in subject.reasons if column in roles]
+    title = f"{len(columns):,} {subject.kind}"
     others = [
         column
         for column, role in roles.items()
         if column not in subject.reasons
         and (role is Role.MEASURE or _is_category(table, column, role))
     ]
-    reasons = subject.reasons | dict.fromkeys(others, f"not one of the {subject.title}")
+    reasons = subject.reasons | dict.fromkeys(others, f"not one of the {title}")
     notes = []
     if others:
         notes.append(
-            f"Clustered on the {subject.title}. Profiled, but not clustered on: "
+            f"Clustered on the {title}. Profiled, but not clustered on: "
             f"{_names(table, others)}. To cluster on those too, use columns=all."
         )
-    elif any(roles[column] is not Role.MEASURE for column in subject.reasons):
-        notes.append(f"Clustered on the {subject.title}. To leave some out, name them in exclude.")
-    return Proposal(list(subject.reasons), reasons, others, yes_no=subject.yes_no, notes=notes)
+    elif any(roles[column] is not Role.MEASURE for column in columns):
+        notes.append(f"Clustered on the {title}. To leave some out, name them in exclude.")
+    yes_no = set(subject.yes_no) & set(columns)
+    return Proposal(columns, reasons, others, yes_no=yes_no, notes=notes)
 
 
 def _everything(
@@ -104,11 +122,9 @@ def _everything(
         if _is_category(table, column, role, MOST_CATEGORIES)
         and 2 * count_values(table, column) >= fullest
     ]
-    measures, too_gappy = [], list[int]()
+    measures, too_gappy = list[int](), list[int]()
     if Role.MEASURE in roles.values() or not (categories or added):
-        # Among mostly categories, the gaps of yes/no columns need not cost any row.
-        is_mostly_amounts = Subjects(table, roles).find() is None
-        measures, too_gappy = proposed_amounts(table, roles, gaps_drop_rows and is_mostly_amounts)
+        measures, too_gappy = proposed_amounts(table, roles, gaps_drop_rows)
     return Proposal(
         sorted({*measures, *categories, *added}),
         dict.fromkeys(categories, "a category, added by columns=all")

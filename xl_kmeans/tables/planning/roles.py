@@ -1,7 +1,7 @@
 """Which columns are measures, and why each of the others is not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 import numpy as np
@@ -79,6 +79,13 @@ def column_roles(table: Table, fullest: int = 0) -> list[Role]:
     if roles.count(Role.MEASURE) < 2:
         roles = [Role.MEASURE if role is Role.COUNTER else role for role in roles]
     return roles
+
+
+def may_be_whole(table: Table, columns: Iterable[int]) -> list[int]:
+    """Return those of some columns whose top rows have no fraction, which rules out most others."""
+    top = table.numbers[:32]
+    have_fractions = set(np.flatnonzero((top > np.floor(top)).any(axis=0)).tolist())
+    return [column for column in columns if column not in have_fractions]
 
 
 def result_columns(names: list[str]) -> Iterator[int]:

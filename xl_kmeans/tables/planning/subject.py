@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from xl_kmeans.tables.categories import distinct_words
-from xl_kmeans.tables.cells import Floats, Kind
+from xl_kmeans.tables.cells import Floats, Kind, count_down
 from xl_kmeans.tables.header_words import words_in
 from xl_kmeans.tables.planning.carried import has_few_values
-from xl_kmeans.tables.planning.roles import Role
+from xl_kmeans.tables.planning.roles import Role, may_be_whole
 from xl_kmeans.tables.table import Table
 
 _FEWEST_IN_SET, _FEWEST_ALONE, _FEWEST_BESIDE_AMOUNTS = 4, 2, 5
@@ -41,8 +41,8 @@ Scale = tuple[int, int]
 
 
 class Subject(NamedTuple):
-    title: str
-    """Completes the phrase "Clustered on the ..."."""
+    kind: str
+    """Completes the phrase "Clustered on the 12 ..."."""
     reasons: dict[int, str]
     """The columns to cluster on, and why."""
     yes_no: Collection[int] = ()
@@ -80,18 +80,18 @@ class Subjects:
             fitting = [own] if own in scales else [s for s in scales if self._fits(column, s)]
             if fitting and not self._is_background(column, is_like_answers=own in scales):
                 answers[column] = "an answer on a scale of {} to {}".format(*fitting[0])
-        if len(answers) < max(_FEWEST_IN_SET, 2 * len(self._rivals(self._amounts, answers))):
+        if len(answers) < max(_FEWEST_IN_SET, 2 * len(self._rivals(self.amounts, answers))):
             return None
         if len(answers) < len(self._rivals(self._categories, answers)):
             return None
-        kind = "one scale" if len(scales) == 1 else "rating scales"
-        return Subject(f"{len(answers):,} answers on {kind}", answers)
+        kind = "answers on one scale" if len(scales) == 1 else "answers on rating scales"
+        return Subject(kind, answers)
 
     def _like_answers(self) -> Subject | None:
         """Return the columns that share their values, if they are most of the table."""
         if len(self._worded) + len(self._two_numbers) < _FEWEST_IN_SET:
             return None
-        if not self._may_be_mostly_categories(self._rivals(self._amounts, {})):
+        if not self._may_be_mostly_categories(self._rivals(self.amounts, {})):
             return None
         uses = Counter(self._categories.values())
         shared = [values for values, count in uses.items() if count >= _FEWEST_IN_SET]
@@ -103,7 +103,7 @@ class Subjects:
                 if values == _YES_NO:
                     answers[column] = "one of a set of yes/no columns"
                     yes_no.append(column)
-        amounts = self._rivals(self._amounts, answers)
+        amounts = self._rivals(self.amounts, answers)
         others = self._rivals(self._categories, answers)
         if len(answers) < max(_FEWEST_IN_SET, 3 * len(amounts) + len(others) + 1):
             return None
@@ -112,13 +112,13 @@ class Subjects:
         for column in amounts:
             if yes_no and column in self._small_numbers and self._fits(column, (0, 1)):
                 answers[column] = "nearly always 0 or 1, like the yes/no columns"
-        return Subject(f"{len(answers):,} {kind}", dict(sorted(answers.items())), yes_no)
+        return Subject(kind, dict(sorted(answers.items())), yes_no)
 
     def _all_categories(self) -> Subject | None:
         """Return the categories and any amounts, if the categories are three times as many."""
-        if not self._may_be_mostly_categories(self._amounts):
+        if not self._may_be_mostly_categories(self.amounts):
             return None
-        fewest = max(_FEWEST_BESIDE_AMOUNTS, 3 * len(self._amounts))
+        fewest = max(_FEWEST_BESIDE_AMOUNTS, 3 * len(self.amounts))
         if not (self._measures or self._table.unshown_columns):  # hidden columns may be amounts
             fewest = _FEWEST_ALONE
         in_words = self._categories.keys() - self._two_numbers
@@ -127,12 +127,11 @@ class Subjects:
         reasons = dict.fromkeys(self._categories, "a category, in a table that is mostly those")
         yes_no = [column for column, values in self._categories.items() if values == _YES_NO]
         reasons |= dict.fromkeys(yes_no, "yes or no, in a table that is mostly categories")
-        reasons |= dict.fromkeys(self._amounts, str(Role.MEASURE))
+        reasons |= dict.fromkeys(self.amounts, str(Role.MEASURE))
         kind = "categories and yes/no columns" if yes_no else "categories"
-        title = f"{len(self._categories):,} {kind}"
-        if self._amounts:
-            title += ", with the measures"
-        return Subject(title, dict(sorted(reasons.items())), yes_no)
+        if self.amounts:
+            kind = "categories and measures, as the table is mostly categories"
+        return Subject(kind, dict(sorted(reasons.items())), yes_no)
 
     def _may_be_mostly_categories(self, amounts: list[int]) -> bool:
         return len(self._worded) + len(self._two_numbers) >= max(2, 3 * len(amounts))
@@ -173,13 +172,17 @@ class Subjects:
         table, found = self._table, dict[int, Floats]()
         if len(table) < _FEWEST_ROWS:
             return found
-        top = table.numbers[:32]
-        has_fractions = (top > np.floor(top)).any(axis=0).tolist()
-        for column in self._measures:
-            if not has_fractions[column]:
-                values = _present(table.numbers[:, column])
-                small = np.count_nonzero((values >= _LOWEST_STEP) & (values <= _HIGHEST_STEP))
-                if small > _USUAL_SHARE * len(values) and (values == np.rint(values)).all():
+        whole = may_be_whole(table, self._measures)
+        if not whole:
+            return found
+        # One pass along the rows is much faster than a pass down each column.
+        small = count_down((table.numbers >= _LOWEST_STEP) & (table.numbers <= _HIGHEST_STEP))
+        for column in whole:
+            if small[column] > _USUAL_SHARE * (len(table) - table.gaps[column]):
+                values = np.ascontiguousarray(table.numbers[:, column])
+                if table.gaps[column]:
+                    values = values[~np.isnan(values)]
+                if (values == np.rint(values)).all():
                     found[column] = values
         return found
 
@@ -193,7 +196,8 @@ class Subjects:
         }
 
     @cached_property
-    def _amounts(self) -> list[int]:
+    def amounts(self) -> list[int]:
+        """The measures that have more than two values."""
         return [column for column in self._measures if column not in self._two_numbers]
 
     @cached_property
@@ -212,7 +216,3 @@ class Subjects:
 def count_values(table: Table, column: int) -> int:
     """Return how many cells of a column are not blank."""
     return int(np.count_nonzero(table.kinds(column) != Kind.BLANK))
-
-
-def _present(values: Floats) -> Floats:
-    return values[~np.isnan(values)]
