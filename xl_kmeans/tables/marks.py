@@ -16,7 +16,7 @@ from xl_kmeans.tables.planning.marks import (
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import counted, quoted
 
-_FEWEST_TO_JUDGE, _MOST_SLIPS = 5, 0.1
+_FEWEST_TO_JUDGE = 5
 
 
 def marks_in(
@@ -56,7 +56,7 @@ def _with_fractions_read(table: Table, column: int) -> tuple[Table, float | None
     """Return the table with marks such as 58/100 as numbers, and any maximum that it states."""
     fractions = fractions_in(table, column)
     if not fractions:
-        return table, stated_maximum(table.names[column])
+        return table, stated_maximum(table, column)
     first, (_, maximum) = next(iter(fractions.items()))
     for row, (_, other) in fractions.items():
         if other != maximum:
@@ -73,19 +73,35 @@ def _with_fractions_read(table: Table, column: int) -> tuple[Table, float | None
 def _impossible(marks: Floats, maximum: float | None, allows_far_marks: bool) -> Mask:
     """Tell which are the few marks that lie off the scale of all the others, as 690 for 69 does."""
     known = np.sort(marks[~np.isnan(marks)])
-    low, high = -np.inf, np.inf
-    if allows_far_marks or len(known) < _FEWEST_TO_JUDGE:
+    if allows_far_marks or (maximum is None and len(known) < _FEWEST_TO_JUDGE):
         return np.zeros(len(marks), bool)
-    few = max(1, int(_MOST_SLIPS * len(known)))
-    for at in range(len(known) - few, len(known)):
-        best, mark = known[at - 1], known[at]
-        is_far = mark - best > best - known[few - 1]
-        is_off_scale = is_far and (mark > 3 * best > 0 or best <= 100 < mark)
-        if maximum is not None:
-            is_off_scale = best <= maximum < mark
-        if is_off_scale:
-            high = best
-            break
-    if known[few] >= 0 and -known[0] > np.ptp(known[few:-few]):
-        low = 0
-    return np.asarray((marks < low) | (marks > high))
+    most_slips = max(1, len(known) // 4)
+    # A maximum that many marks exceed was something else, such as the paper's weight.
+    if maximum is None or (known > maximum).sum() > most_slips:
+        maximum = _highest_possible(known, most_slips)
+    lowest = _lowest_possible(known[known <= maximum], most_slips)
+    return np.asarray((marks < lowest) | (marks > maximum))
+
+
+def _highest_possible(marks: Floats, most_slips: int) -> float:
+    """Return the top of the scale that ascending marks are on, or infinity if all are on it."""
+    tenth = max(1, len(marks) // 10)
+    for at in range(len(marks) - most_slips, len(marks)):
+        best, mark = marks[at - 1], marks[at]
+        is_far = mark - best > best - marks[tenth - 1]
+        if mark > 100:
+            is_slip = mark > 3 * best > 0 or (best <= 100 and at >= len(marks) - tenth)
+        else:  # One pupil may far outdo a weak class, but 75 among marks out of 10 is 7.5.
+            is_slip = 0 < best <= 10 and mark > 5 * best
+        if is_far and is_slip:
+            return float(best)
+    return np.inf
+
+
+def _lowest_possible(marks: Floats, most_slips: int) -> float:
+    """Return 0 if the few negative marks lie far under the rest, as penalties would not."""
+    negative, rest = marks[marks < 0], marks[marks >= 0]
+    if not 0 < len(negative) <= most_slips < len(rest):
+        return -np.inf
+    stays_clear_of_zero = rest.min() > np.ptp(rest) / 4 or np.quantile(rest, 0.1) > np.ptp(rest) / 2
+    return 0 if stays_clear_of_zero or -negative.max() > np.ptp(rest) else -np.inf

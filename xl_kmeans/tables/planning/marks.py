@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.cells import Kind
+from xl_kmeans.tables.cells import Floats, Kind
 from xl_kmeans.tables.header_words import words_in
 from xl_kmeans.tables.identifiers import Claim, claim_of
 from xl_kmeans.tables.planning.plan import Line, Plan, Use
@@ -17,17 +17,30 @@ from xl_kmeans.wording import listed, quoted
 
 _NUMBER = r"([0-9]+(?:[.,][0-9]+)?)"
 _FRACTION = re.compile(rf"\s*(-?){_NUMBER} *(?:/|out of) *{_NUMBER}\s*", re.I)
+_MARK_IN_WORDS = re.compile(rf"[A-FU][-+*]?|{_NUMBER} *(?:marks?|points?|pts)\.?", re.I)
+# A slash after a digit is part of a date or a school year, and (2) numbers a test.
+_MAXIMUM = re.compile(
+    r"(?:(?<!\d)(?<!\d{4} )/|out[ _]of|max(?:imum)?\.?:?|[(\[](?=\d\d?[05]\b))[ _]*(\d+)"
+    r"(?: marks| points| pts)?[)\]]?$",
+    re.I,
+)
 # These are for a header's words.
 _MARK = r"marks?|scores?|points|grades?|results?"
-_SAYS_MARKS = re.compile(rf"\b(?:{_MARK}|exam|test|quiz|total|overall)\b")
-_MAXIMUM = re.compile(r"(?:/|out of|max) (\d+)$")
+_PERCENT = r"percent(?:age)?|%"
+_SAYS_MARKS = re.compile(rf"\b(?:{_MARK}|exam|test|quiz|total|overall)\b|^(?:{_PERCENT})$")
+_SAYS_PERCENT = re.compile(rf"(?:.* )?(?<!\d )(?:{_PERCENT})")
 _AFTERWORD = r"(?: (?:out of|max|[\d/%]+))*"
+_ENDS_IN_MARKS = re.compile(rf"\b(?:{_MARK}|exam|test){_AFTERWORD}$")
 _OVERALL = re.compile(rf"(?:.* )?(?:total|overall)(?: (?:{_MARK}))?{_AFTERWORD}")
 _PLAIN = re.compile(rf"(?:final )?(?:{_MARK}){_AFTERWORD}")
+# Unlike "Bonus marks", these are not a part of some other column.
+_WHOLE = re.compile(r"(?:semester|term|admission|candidate|student|pupil)\b.*")
 _OTHER_FACT = re.compile(
-    r"\b(?:age|born|birth|dob|roll|seat|rank|position|absences?|absent|attendance|attempts?"
-    r"|height|weight|admission|candidate|enrol+ment|registration|semester)\b|^(?:s no|no|sno)$"
+    r"\b(?:age|years|yrs|born|birth|dob|roll|seat|rank|position|absences?|absent|attendance"
+    r"|attempts?|height|weight|adm|admission|candidate|enrol+ment|registration|semester|credits)\b"
+    r"|^(?:s no|no|sno|section|set|form|division|stream|house)$"
 )
+_LAST_SCHOOL_YEAR = 13
 
 
 def marks_column(table: Table, named: tuple[str, ...] | None) -> int:
@@ -43,10 +56,14 @@ def plan_of_marks(table: Table, column: int) -> Plan:
     return Planner(table, Settings(), {column: marks}).plan()
 
 
-def stated_maximum(header: str) -> float | None:
-    """Return the most that could be scored, if a header such as "Quiz / 20" says."""
-    stated = _MAXIMUM.search(" ".join(words_in(header)))
-    return float(stated[1]) if stated else None
+def stated_maximum(table: Table, column: int) -> float | None:
+    """Return the most that could be scored, if a header such as "Quiz / 20" or "Mark %" says."""
+    header = table.names[column]
+    if table.holds_percentages(column):
+        return 1
+    if stated := _MAXIMUM.search(header):
+        return float(stated[1])
+    return 100 if _SAYS_PERCENT.fullmatch(" ".join(words_in(header))) else None
 
 
 def _likeliest_column(table: Table) -> int:
@@ -54,17 +71,43 @@ def _likeliest_column(table: Table) -> int:
         return 0
     headers = [" ".join(words_in(name)) for name in table.names]
     roles = column_roles(table)
-    columns = [at for at, header in enumerate(headers) if not _OTHER_FACT.search(header)]
-    headed = [at for at in columns if _SAYS_MARKS.search(headers[at])]
+    columns = [
+        at
+        for at, header in enumerate(headers)
+        if _ENDS_IN_MARKS.search(header) or not _OTHER_FACT.search(header)
+    ]
+    headed = [at for at in columns if _says_marks(headers[at], table.numbers[:, at])]
     possible = [at for at in columns if _may_be_marks(table, at, roles[at], at in headed)]
-    if headed and not set(headed) & set(possible):
+    likely = [at for at in possible if at in headed]
+    if not likely:
         # Marks that cannot be read are no reason to grade something else.
-        possible += [at for at in headed if _PLAIN.fullmatch(headers[at]) and table.kinds(at).any()]
-        return _only(table, possible or headed)
+        unread = [at for at in headed if _PLAIN.fullmatch(headers[at]) and table.kinds(at).any()]
+        unread += [at for at in columns if _holds_marks_in_words(table, at)]
+        return _only(table, sorted({*possible, *unread}) or headed)
     for pattern in (_OVERALL, _PLAIN):
-        if len(likely := [at for at in possible if pattern.fullmatch(headers[at])]) == 1:
-            return likely[0]
+        if len(fitting := [at for at in likely if pattern.fullmatch(headers[at])]) == 1:
+            return fitting[0]
+    if len(likely) == 1 and _WHOLE.fullmatch(headers[likely[0]]):
+        return likely[0]
     return _only(table, possible)
+
+
+def _says_marks(header: str, numbers: Floats) -> bool:
+    """Tell if a header speaks of marks. Over 9 to 12, "Grade" may be the year at school."""
+    known = numbers[~np.isnan(numbers)]
+    if header == "grade" and len(known) and np.isin(known, range(_LAST_SCHOOL_YEAR + 1)).all():
+        return False
+    return bool(_SAYS_MARKS.search(header))
+
+
+def _holds_marks_in_words(table: Table, column: int) -> bool:
+    """Tell if most cells are such as B+ or "58 marks". Two letters alone may be F and M."""
+    if claim_of(table.names[column]) is Claim.CODE:
+        return False
+    rows = np.flatnonzero(table.kinds(column))[:100].tolist()
+    texts = [str(table.cell(row, column)).strip() for row in rows]
+    marks = list(filter(_MARK_IN_WORDS.fullmatch, texts))
+    return 2 * len(marks) > len(texts) and len(set(marks)) > 2
 
 
 def _may_be_marks(table: Table, column: int, role: Role, is_headed: bool) -> bool:
