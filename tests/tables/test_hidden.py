@@ -1,5 +1,6 @@
 """What the user hid takes no part and is shown nowhere, unless it is named."""
 
+import numpy as np
 import pytest
 
 import xl_kmeans as xk
@@ -102,6 +103,55 @@ def test_rows_visible_leaves_hidden_rows_out_and_off_the_sheets(source, app, is_
     ]
     shown = [row[0] for row, label in zip(ROWS, labels, strict=True) if label]
     assert [row[0] for row in copied[1:]] == shown
+
+
+@pytest.mark.parametrize(
+    ("suffix", "width", "is_shown"),
+    [
+        (".xlsx", "0.0001", False),
+        *((suffix, "0.3", False) for suffix in (".xlsx", ".xls", ".ods")),
+        *((suffix, "2", True) for suffix in (".xlsx", ".xls", ".ods")),
+    ],
+)
+def test_a_column_too_narrow_to_read_is_hidden(source, tmp_path, calc, suffix, width, is_shown):
+    def narrow(xml):
+        shown = xml.replace(b' hidden="1" custom', b" custom")
+        return shown.replace(b'width="0"', f'width="{width}"'.encode())
+
+    rewrite(source, {"xl/worksheets/sheet1.xml": narrow})
+    if suffix != ".xlsx":
+        source = calc.convert(source, tmp_path / f"b{suffix}")
+    assert ("Salary" in xk.kmeans(xk.read_table(source), 3).columns) == is_shown
+
+
+def filtered(folder, foot):
+    """A table with 12 of its 30 rows hidden, above a row made from the sums of the others."""
+    numbers = np.random.default_rng(1).integers(100, 900, (30, 2))
+    rows = [[f"Shop {at}x", *row] for at, row in enumerate(numbers.tolist())]
+
+    def hide_rows(book):
+        for row in range(5, 17):
+            book.worksheets()[0].set_row(row, None, None, {"hidden": True})
+
+    sums = np.delete(numbers, range(4, 16), axis=0).sum(axis=0).tolist()
+    sheet = [["Name", "Sales", "Cost"], *rows, *foot(sums)]
+    return write_book(folder / "filtered.xlsx", {"Data": sheet}, hide_rows)
+
+
+@pytest.mark.parametrize(("rows", "count"), [("visible", 18), ("all", 30)])
+@pytest.mark.parametrize("label", [None, "Selection", "Total shown"])
+def test_a_sum_of_the_visible_rows_is_a_total(tmp_path, rows, count, label):
+    table = xk.read_table(filtered(tmp_path, lambda sums: [[label, *sums]]))
+    fit = xk.kmeans(table, 3, rows=rows)
+    assert fit.sizes.sum() == count
+    [note] = [note for note in fit.notes if "row 32" in note]
+    assert note.startswith("Left out 1 row of totals")
+    assert xk.kmeans(table, 3, rows=rows, totals="keep").sizes.sum() == count + 1
+
+
+def test_a_large_last_row_under_a_filter_stays(tmp_path):
+    table = xk.read_table(filtered(tmp_path, lambda sums: [["Mall", sums[0], sums[1] // 2]]))
+    assert xk.kmeans(table, 3, rows="visible").sizes.sum() == 19
 
 
 def test_a_formula_says_that_it_cannot_see_hidden_rows():

@@ -18,8 +18,13 @@ from xl_kmeans.tables.formatting import Formatting, is_telling
 
 _ROW_TAG = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _COLUMN_TAG = re.compile(rb"<(?:\w+:)?col\b([^>]*)>")
-# Dragging a row or a column shut hides it too.
-_HIDDEN = re.compile(rb"""\bhidden\s*=\s*["'](?:1|true)|\b(?:ht|width)=["']0(?:\.0*)?["']""")
+# Dragging a row or a column shut hides it too: under a point high, or under half a digit wide.
+_HIDDEN = re.compile(
+    rb"""\bhidden\s*=\s*["'](?:1|true)|\bht=["']0(?:\.[0-9]*)?["']"""
+    rb"""|\bwidth=["'](?:0|0?\.(?:[0-4][0-9]*)?|[0-9.]+[eE]-0*[2-9])["']"""
+)
+_HALF_A_DIGIT = 128
+"""As the binary formats measure a column's width."""
 _LOCAL = range(14, 23)
 """The built-in formats of dates and times."""
 _ROW_NUMBER = re.compile(rb"""\br=["']([0-9]+)""")
@@ -48,7 +53,7 @@ class XlsxFormatting:
                 self._hidden_columns += range(
                     int(span["min"]) - 1, min(int(span["max"]), SHEET_COLUMNS)
                 )
-        if b"hidden=" in xml or b' ht="0"' in xml:
+        if b"hidden=" in xml or b' ht="0' in xml:
             numbers = map(_ROW_NUMBER.search, filter(_HIDDEN.search, _ROW_TAG.findall(xml)))
             self._hidden += [int(number[1]) - 1 for number in numbers if number]
         if self._code_of_style and (cells := self._formatted_cell.findall(xml)):
@@ -102,7 +107,8 @@ def xls_formatting(path: Path, name: str) -> Formatting:
             for column in range(sheet.ncols):
                 formatted[column] = rows, place[[sheet.cell_xf_index(row, column) for row in rows]]
         hidden = [row for row, about in sheet.rowinfo_map.items() if about.hidden]
-        closed = [at for at, about in sheet.colinfo_map.items() if about.hidden or not about.width]
+        columns = sheet.colinfo_map.items()
+        closed = [at for at, about in columns if about.hidden or about.width < _HALF_A_DIGIT]
     return Formatting(np.array(hidden, np.intp), np.array(closed, np.intp), telling, formatted)
 
 
@@ -116,7 +122,7 @@ def xlsb_formatting(package: Package, name: str) -> Formatting:
                 hidden.append(row)
         elif kind == _XLSB_COLUMNS:
             first, last, width, _, flags = struct.unpack_from("<4IH", record)
-            if flags & _XLSB_HAS_NO_WIDTH or not width:
+            if flags & _XLSB_HAS_NO_WIDTH or width < _HALF_A_DIGIT:
                 hidden_columns += range(first, min(last + 1, SHEET_COLUMNS))
         elif kind in _XLSB_NUMBER_CELLS:
             column, style = struct.unpack_from("<IH", record)

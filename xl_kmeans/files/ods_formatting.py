@@ -1,5 +1,6 @@
 """Hidden rows and columns, and number formats, in an OpenDocument sheet."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +14,8 @@ _TABLE, _STYLE, _NUMBER, _OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("table", "style", "datastyle", "office")
 )
+_LENGTH = re.compile(r"([0-9]*\.?[0-9]+)(mm|cm|in|pt)")
+_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
 # The short and the long form.
 _DATE_PARTS = {
     "year": ("yy", "yyyy"),
@@ -34,16 +37,18 @@ def ods_formatting(package: Package, name: str) -> Formatting:
     column_styles: list[str | None] = []
     codes: dict[str | None, str] = {}
     places: dict[str | None, int] = {}
+    narrow: set[str | None] = set()
     top = 0
     for element in _streamed(package, name):
         if element.tag == _OFFICE + "automatic-styles":
             codes = _codes_of_cell_styles([*styles, *element])
             places = {style: at for at, style in enumerate(codes)}
+            narrow = {style.get(_STYLE + "name") for style in element if _is_narrow(style)}
         elif element.tag == _TABLE + "table-column":
             style = element.get(_TABLE + "default-cell-style-name")
             left = len(column_styles)
             column_styles += [style] * _repeats(element, "columns")
-            if _is_hidden(element):
+            if _is_hidden(element) or element.get(_TABLE + "style-name") in narrow:
                 hidden_columns += range(left, len(column_styles))
         else:
             rows = range(top, top + _repeats(element, "rows"))
@@ -60,6 +65,13 @@ def ods_formatting(package: Package, name: str) -> Formatting:
 
 def _is_hidden(row_or_column: Element) -> bool:
     return row_or_column.get(_TABLE + "visibility", "visible") != "visible"
+
+
+def _is_narrow(style: Element) -> bool:
+    """Tell if it is the style of a column under a millimetre wide, which shows nothing."""
+    column = style.find(_STYLE + "table-column-properties")
+    width = None if column is None else _LENGTH.fullmatch(column.get(_STYLE + "column-width", ""))
+    return width is not None and float(width[1]) * _MILLIMETRES[width[2]] < 1
 
 
 def _streamed(package: Package, name: str) -> Iterator[Element]:

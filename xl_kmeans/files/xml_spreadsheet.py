@@ -1,6 +1,7 @@
 """The sheets of an XML Spreadsheet 2003 file, which programs often export as .xls."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from xl_kmeans.tables.host_values import error_cell
 # The format has no type for a time or a duration, and writes it as a date counted from here.
 _TIME_ZERO = dt.datetime(1899, 12, 31)
 _LONGEST_DURATION = dt.timedelta(days=60)
+# A column under 3 points wide shows nothing.
+_SHUT = re.compile(r"[0-2](?:\.[0-9]*)?")
 
 
 def read_xml_spreadsheet(path: Path) -> MarkupBook:
@@ -70,7 +73,7 @@ class _Book:
             case "Table", "Column":
                 first, self._next_column = _extent(attributes, self._next_column)
                 require_sheet_size(0, self._next_column, self._file_name)
-                if attributes.get("Hidden") == "1":
+                if attributes.get("Hidden") == "1" or _SHUT.fullmatch(attributes.get("Width", "")):
                     self.sheets[-1].hidden_columns += range(first, self._next_column)
             case "Workbook", "Worksheet":
                 title = attributes.get("Name") or f"Sheet{len(self.sheets) + 1}"

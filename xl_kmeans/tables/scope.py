@@ -8,9 +8,10 @@ import numpy as np
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import RowSettings, Settings
 from xl_kmeans.tables.addresses import column_letters
+from xl_kmeans.tables.cells import Mask
 from xl_kmeans.tables.planning.plan import given_plan
 from xl_kmeans.tables.table import SetAside, Table
-from xl_kmeans.tables.totals.search import Totals
+from xl_kmeans.tables.totals.search import Totals, total_rows
 from xl_kmeans.wording import counted, listed
 
 
@@ -24,14 +25,18 @@ def without_totals(table: Table, totals: Totals, keep_places: bool) -> Table:
             "every row is data."
         )
     if totals.doubtful.any():
-        notes.append(
-            f"Kept {table.rows_named(totals.doubtful)} as data. If that is a total or a remark, "
-            "leave it out of the range."
-        )
+        notes.append(_note_on_doubtful(table, totals.doubtful))
     if not notes:
         return table
     rest = table.without_rows(totals.found, keep_places)
     return replace(rest, notes=[*table.notes, *notes], totals=SetAside(table, notes))
+
+
+def _note_on_doubtful(table: Table, rows: Mask) -> str:
+    return (
+        f"Kept {table.rows_named(rows)} as data. If that is a total or a remark, leave it out of "
+        "the range."
+    )
 
 
 def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> Table:
@@ -46,6 +51,8 @@ def in_scope(table: Table, settings: RowSettings, named: Iterable[str] = ()) -> 
         )
     if settings.totals == "keep" and table.totals:
         table = _with_totals(table, table.totals)
+    if settings.totals != "keep" and table.hidden_rows.any():
+        table = _without_totals_of_visible_rows(table)
     if settings.rows == "visible" and len(table.formatting.hidden_rows):
         table = _without_hidden_rows(table)
     if len(table.formatting.hidden_columns):
@@ -64,6 +71,27 @@ def _with_totals(table: Table, totals: SetAside) -> Table:
         notes=[note for note in table.notes if note not in outdated] + note_on_hidden_rows(whole),
         totals=None,
     )
+
+
+def _without_totals_of_visible_rows(table: Table) -> Table:
+    """Search the visible rows alone, which are all that AutoSum adds up under a filter."""
+    is_visible = ~table.hidden_rows
+    kinds = np.column_stack([table.kinds(column) for column in range(len(table.names))])
+    cells = np.empty(kinds.shape, object)
+    for column, mixed in table.mixed.items():
+        cells[:, column] = mixed.cells
+    found, doubtful = np.zeros((2, len(table)), bool)
+    found[is_visible], doubtful[is_visible] = total_rows(
+        cells[is_visible], kinds[is_visible], table.numbers[is_visible], by_sums_only=True
+    )
+    # The search of all rows may have doubted the same ones.
+    outdated = [_note_on_doubtful(table, rows) for rows in (found, doubtful) if rows.any()]
+    table = replace(table, notes=[note for note in table.notes if note not in outdated])
+    rest = without_totals(table, Totals(found, doubtful), keep_places=True)
+    if table.totals and rest.totals:
+        notes = [*table.totals.notes, *rest.totals.notes]
+        return replace(rest, totals=SetAside(table.totals.table, notes))
+    return rest
 
 
 def note_on_hidden_rows(table: Table, verb: str = "Included") -> list[str]:

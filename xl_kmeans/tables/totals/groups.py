@@ -106,6 +106,10 @@ def _groups(values: Floats, statistic: Any, levels: int) -> Iterator[tuple[int, 
             expected /= np.cumsum(np.isfinite(rows), axis=0)
         ends = np.flatnonzero(agree(claim, expected, statistic).all(axis=1))
         has_more = head + 1 + length < len(values)
+        if not len(ends) and statistic is np.nansum:
+            # A sum that is already too large stays so, unless negative numbers follow.
+            too_large = np.flatnonzero(is_given)[expected[-1] > 2 * np.abs(claim)]
+            has_more &= all((values[head:, at] < 0).any() for at in too_large)
         if has_more and (not len(ends) or ends[-1] == length - 1):
             length *= 8
             continue

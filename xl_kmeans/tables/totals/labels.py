@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind
+from xl_kmeans.tables.cells import Cells, Codes, Floats, Kind, count_down
 
 
 def count(rows: Floats, **how: Any) -> Any:
@@ -61,28 +61,27 @@ def find_labels(cells: Cells, kinds: Codes) -> dict[int, Label]:
 
     Total is a company, Average a rating and Max a pupil, so most labels are only claims.
     """
-
     labels: dict[int, Label] = {}
     # A word after a name is a remark on that row, as in "Ann, 100, Full marks".
     is_named = np.zeros(len(kinds), bool)
-    for column in np.flatnonzero((kinds == Kind.TEXT).any(axis=0)).tolist():
+    columns = np.flatnonzero(count_down(kinds == Kind.TEXT)).tolist()
+    for column in columns:
         rows = np.flatnonzero(kinds[:, column] == Kind.TEXT)
         texts = list(map(str, cells[rows, column]))
         uses = Counter(texts)
         short = [text for text in uses if len(text) <= _LONGEST_LABEL]
         claims = compress(short, map(_ANY_LABEL.search, map(str.lower, short)))
         read = {text: _label(text.strip().lower(), uses[text] > 1) for text in claims}
-        for row, text in compress(
-            zip(rows.tolist(), texts, strict=True), map(read.__contains__, texts)
-        ):
-            label = read[text]
+        for at in compress(range(len(texts)), map(read.__contains__, texts)):
+            row, label = int(rows[at]), read[texts[at]]
             if label.recurs or is_named[row]:
                 if not label.says_total:
                     continue  # it is a category or a remark
                 if label.is_sure and (is_named[row] or kinds[row].all()):
                     label = label._replace(is_sure=False)
             labels.setdefault(row, label)
-        is_named[rows] |= np.fromiter(map(uses.__getitem__, texts), int, len(texts)) == 1
+        if column != columns[-1]:
+            is_named[rows] |= np.fromiter(map(uses.__getitem__, texts), int, len(texts)) == 1
     return labels
 
 

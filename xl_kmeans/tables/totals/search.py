@@ -34,11 +34,12 @@ class Totals(NamedTuple):
     doubtful: Mask
 
 
-def total_rows(cells: Cells, kinds: Codes, numbers: Floats) -> Totals:
+def total_rows(cells: Cells, kinds: Codes, numbers: Floats, by_sums_only: bool = False) -> Totals:
+    """Find the totals. With by_sums_only, a label counts only if its numbers bear it out."""
     search = _Search(cells, kinds, numbers)
     if len(search.rows()) >= 3:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            search.run()
+            search.run(by_sums_only)
     return Totals(search.found, search.doubtful & ~search.found)
 
 
@@ -68,18 +69,13 @@ class _Search:
         """Return the rows of numbers that are still taken for data."""
         return np.flatnonzero(self._has_figures & ~self.found)
 
-    def run(self) -> None:
+    def run(self, by_sums_only: bool) -> None:
         totals = [row for row, label in self._labels.items() if label.says_total]
         self._mark_labelled_subtotals(totals)
         if len(totals) < len(self._labels):
             self._mark_labelled_subtotals(list(self._labels))
-        last = np.flatnonzero(self._has_figures)[-1]
-        for row, label in self._labels.items():
-            stands_apart = row == last and label.is_bare and not self._kinds[row - 1].any()
-            # Formulas that were never calculated cannot be checked.
-            is_unchecked = label.says_total and not self._has_numbers[row]
-            self.found[row] |= label.is_sure or stands_apart or is_unchecked
-            self.doubtful[row] = label.says_total and not label.recurs
+        if not by_sums_only:
+            self._mark_by_label()
         self._mark_unlabelled_subtotals(totals)
         self._mark_foot(self.rows())
         self._mark_foot(self.rows()[::-1])
@@ -87,6 +83,15 @@ class _Search:
         found, rows = np.flatnonzero(self.found), self.rows()
         if len(found) and (rows < found[0]).any() and (rows > found[-1]).sum() < _END_ROWS:
             self.doubtful[rows[rows > found[-1]]] = True
+
+    def _mark_by_label(self) -> None:
+        last = np.flatnonzero(self._has_figures)[-1]
+        for row, label in self._labels.items():
+            stands_apart = row == last and label.is_bare and not self._kinds[row - 1].any()
+            # Formulas that were never calculated cannot be checked.
+            is_unchecked = label.says_total and not self._has_numbers[row]
+            self.found[row] |= label.is_sure or stands_apart or is_unchecked
+            self.doubtful[row] = label.says_total and not label.recurs
 
     def _mark_labelled_subtotals(self, labelled: list[int]) -> None:
         if labelled:
