@@ -157,9 +157,8 @@ def _formatting(grid: Grid, sheet: xw.Sheet) -> Formatting:
             codes.append(code)
     filled = grid.left + np.flatnonzero(grid.kinds.any(axis=0))
     widths = [cells_of(sheet, Area(0, at, 0, at)).column_width for at in filled.tolist()]
-    return Formatting(
-        hidden_columns=filled[np.array(widths) == 0], codes=codes, formatted=formatted
-    )
+    hidden = filled[np.array(widths) < 0.5]  # under half a digit wide
+    return Formatting(hidden_columns=hidden, codes=codes, formatted=formatted)
 
 
 def _visible_areas(cells: xw.Range) -> list[Area]:
