@@ -70,7 +70,7 @@ def test_clusters_that_repeat_one_column():
     frame = pd.DataFrame(random.normal(size=(300, 2)), columns=["a", "b"]).assign(
         Loyal=[0, 1] * 150
     )
-    assert "only repeat the values of Loyal" in xk.kmeans(frame, 2).influences[0]
+    assert "only repeat the values of Loyal" in xk.kmeans(frame, 2, columns="all").influences[0]
 
 
 def test_a_slip_is_named_by_its_row():
