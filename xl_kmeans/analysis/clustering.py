@@ -175,8 +175,9 @@ class Clustering(Assignment, Result):
 
     @cached_property
     def outliers(self) -> Mask:
-        """Which rows are unusually far from their centre, or are a tiny cluster far from all."""
-        return frozen(self.distances > self._fences[self.labels - 1])
+        """Which rows have a wild value, are far from their centre, or are a tiny far cluster."""
+        is_far = self.distances > self._fences[self.labels - 1]
+        return frozen(is_far | (self.space.wild_rows & (self.labels > 0)))
 
     @cached_property
     def influences(self) -> list[str]:
@@ -200,6 +201,8 @@ class Clustering(Assignment, Result):
         kept = {name: getattr(self.settings, name) for name in ("scale", "metric", "missing")}
         if (weight := self.space.measures.plan.weight) is not None:
             kept["weights"] = self.table.names[weight]
+        if (importance := self.space.ruler.importance) is not None:
+            kept["importance"] = importance
         return Model(
             self.space.ruler,
             self._lengthened,
@@ -209,6 +212,7 @@ class Clustering(Assignment, Result):
             self._fences,
             kept,
             roster=partial(Roster, self.table, self.labels),
+            plan=self.plan,
         )
 
     @cached_property

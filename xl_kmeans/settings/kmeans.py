@@ -1,6 +1,6 @@
 """The settings of K-means, which those of the other methods extend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, TypedDict
 
@@ -15,6 +15,7 @@ from xl_kmeans.settings.declaration import (
     choice,
     setting,
 )
+from xl_kmeans.settings.importance import Importance, checked_importance
 from xl_kmeans.wording import quoted
 
 NAMED_STARTS = ("random", "kmeans++", "spread")
@@ -60,9 +61,17 @@ class Settings(RowSettings):
         "They may be categories. Left out: every numeric measure.",
     )
     scale: str = choice(
-        "How columns are made comparable: z-scores, not at all, 0 to 1, by median and quartiles, "
-        "or a signed logarithm and then z-scores.",
-        *("standard", "none", "minmax", "robust", "log"),
+        "How columns are made comparable: z-scores after taming long tails and wild values; plain "
+        "z-scores, which is the default with a start; not at all; 0 to 1; by median and quartiles; "
+        "a signed logarithm and then z-scores; or each row about its own mean.",
+        *("auto", "standard", "none", "minmax", "robust", "log", "rows"),
+    )
+    importance: Importance | None = setting(
+        None,
+        checked_importance,
+        "NAME:N",
+        'How much columns count, as in "Income:2, Age:0.5". 2 is as two copies of the column. '
+        "Left out: 1 each.",
     )
     metric: str = choice(
         "How distance is measured. With manhattan the centres are medians.",
@@ -111,6 +120,15 @@ class Settings(RowSettings):
     )
     k: int | None = setting(None, _k_or_auto, "N", "How many clusters to make. Left out: chosen.")
 
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        """Return the settings that a user gave. A textbook run has the textbook's scaling."""
+        start = given.get("start")
+        is_textbook = start is not None and not isinstance(start, EarlierFit)
+        if is_textbook and given.get("scale") is None and "scale" not in cls.unused:
+            given = {**given, "scale": "standard"}
+        return super().checked(given)
+
     @property
     def method_settings(self) -> type["Settings"]:
         """The class of the settings of the method that is to run."""
@@ -145,7 +163,8 @@ class SharedKeywords(ReadingKeywords, total=False):
 
 
 class SpaceKeywords(SharedKeywords, RowKeywords, total=False):
-    scale: Literal["standard", "none", "minmax", "robust", "log"]
+    scale: Literal["auto", "standard", "none", "minmax", "robust", "log", "rows"]
+    importance: str | Mapping[Any, float] | None
     metric: Literal["euclidean", "manhattan", "cosine"]
     start: Any
     missing: Literal["skip", "mean"]

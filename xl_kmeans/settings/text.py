@@ -36,7 +36,7 @@ def _phrases(name: str, value: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class TextSettings(_OfEveryMethod):
-    unused = frozenset({"scale", "metric", "start", "missing", "totals"})
+    unused = frozenset({"scale", "importance", "metric", "start", "missing", "totals"})
 
     columns: tuple[str, ...] | None = setting(
         None,

@@ -25,6 +25,14 @@ class Ruler:
     """Of every column in the fitted table, by which new rows with no header are matched."""
     has_header: bool
 
+    @property
+    def importance(self) -> dict[str, float] | None:
+        """That of each column for which it is not 1, by name, if there is any."""
+        if self.scaling.importance is None:
+            return None
+        pairs = zip(self.names, self.scaling.importance.tolist(), strict=True)
+        return {name: number for name, number in pairs if number != 1}
+
     def locate(self, values: Floats) -> tuple[Floats, Mask]:
         """Rows in the user's units as points, and which of them have a place."""
         with np.errstate(all="ignore"):

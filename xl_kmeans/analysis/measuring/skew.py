@@ -13,12 +13,15 @@ _HEAVY = 2.0
 def has_long_tail(
     values: Floats, weights: Floats, categories: Categories, settings: Settings
 ) -> Mask:
-    """For each column. Under the logarithm or the cosine, a large value does no harm."""
+    """Tell for each column whether it has a long tail that the settings leave untamed."""
+    is_tamed_by_auto = settings.scale == "auto" and values.shape[1] > 1
+    if is_tamed_by_auto or settings.scale in ("log", "rows") or settings.metric == "cosine":
+        return np.zeros(values.shape[1], bool)
     skews = skewness(values, weights)
     is_tamed = np.abs(skewness(np.log1p(np.abs(values)), weights)) < 0.75 * skews
     found: Mask = (skews > _HEAVY) & is_tamed & (values.min(axis=0) >= 0)
     found[list(categories)] = False
-    return found & (settings.scale != "log" and settings.metric != "cosine")
+    return found
 
 
 def skewness(values: Floats, weights: Floats) -> Floats:

@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xl_kmeans.analysis.measuring.indicators import fit_mixed_scaling
+from xl_kmeans.analysis.measuring.importance import importance_by_column
+from xl_kmeans.analysis.measuring.indicators import fit_mixed_scaling, with_importance
+from xl_kmeans.analysis.measuring.notes import notes_on_taming
 from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.measuring.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
@@ -17,7 +19,7 @@ from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Metric, Points
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
-from xl_kmeans.tables.cells import Kind, Positions, day_of
+from xl_kmeans.tables.cells import Kind, Mask, Positions, day_of
 from xl_kmeans.tables.measures import Measures, select_measures
 from xl_kmeans.tables.table import Table
 from xl_kmeans.threads import share
@@ -158,8 +160,17 @@ class Space:
 
     @property
     def is_bent(self) -> bool:
-        """A logarithm or the cosine makes a centre something other than an average."""
-        return self.lengths is not None or self.scaling.method == "log"
+        """A logarithm, a cap or the cosine makes a centre something other than an average."""
+        return self.lengths is not None or self.scaling.is_bent
+
+    @cached_property
+    def wild_rows(self) -> Mask:
+        """Which rows of the table have a value that scale=auto has capped."""
+        is_wild, usable = np.zeros(len(self.table), bool), self.measures.usable
+        if self.scaling.treatments:
+            cells = self.scaling.wild_cells(self.measures.values)
+            is_wild[slice(None) if usable is None else usable] = cells.any(axis=1)
+        return is_wild
 
     def as_cells(self, values: Floats) -> list[list[Any]]:
         """Rows or centres in the user's units, with words for the categories."""
@@ -243,17 +254,12 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
         values, weights, place = distinct_rows(values, weights)
     elif weights is None:
         weights = np.ones(len(values))
-    # Where the whole table is clustered, its size is already known.
-    is_moderate = (
-        measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
-    )
-    if measures.categories:
-        is_manhattan = metric is Metric.MANHATTAN
-        scaling: Scaling = fit_mixed_scaling(
-            values, weights, settings.scale, measures.categories, is_manhattan
-        )
+    if settings.has_given_centres and settings.scale == "auto":
+        # Taming counts distinct rows, and must be the same as in a fit with no start.
+        scaling = _scaling_for(table, measures, settings, *distinct_rows(values, weights)[:2])
     else:
-        scaling = fit_scaling(values, weights, settings.scale, is_moderate)
+        scaling = _scaling_for(table, measures, settings, values, weights)
+    notes += notes_on_taming(table, measures, scaling)
     if metric is not Metric.COSINE:
         scaling = scaling.from_amid(values)
     scaled, lengths = scaling.apply(values), None
@@ -276,6 +282,23 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
     points = Points(scaled, weights, metric)
     unscaled = None if metric is Metric.COSINE else Points(values, weights, metric)
     return Space(table, measures, scaling, points, unscaled, point_of_row, lengths, notes)
+
+
+def _scaling_for(
+    table: Table, measures: Measures, settings: Settings, values: Floats, weights: Floats
+) -> Scaling:
+    importance = importance_by_column(table, measures.columns, settings.importance)
+    is_manhattan = settings.metric == "manhattan"
+    if measures.categories:
+        return fit_mixed_scaling(
+            values, weights, settings.scale, measures.categories, importance, is_manhattan
+        )
+    # Where the whole table is clustered, its size is already known.
+    is_moderate = (
+        measures.values is table.numbers and SAFE_SIZES[0] < table.magnitude < SAFE_SIZES[1]
+    )
+    scaling = fit_scaling(values, weights, settings.scale, is_moderate)
+    return with_importance(scaling, importance, is_manhattan)
 
 
 def _merge_directions(scaled: Floats, weights: Floats) -> tuple[Floats, Floats, Floats, Positions]:

@@ -14,6 +14,7 @@ from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.reuse.placing import Placing
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.settings.declaration import EarlierFit, RowSettings
+from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
 from xl_kmeans.wording import listed
@@ -38,13 +39,15 @@ class Model(EarlierFit):
     fences: Floats
     """For each cluster, the distance beyond which a row is an outlier."""
     settings: Mapping[str, Any]
-    """scale, metric, missing and perhaps weights, as they were given."""
+    """scale, metric, missing and perhaps weights and importance, as they were given."""
     origin: str = "an earlier fit"
     rows_sheet: str | None = None
     path: Path | None = None
     read_texts: Callable[[Any, RowSettings], Table] | None = None
     """Turns new texts into rows of numbers. A model of text cannot be stored."""
     roster: Callable[[], Roster | None] | None = None
+    plan: Plan | None = None
+    """What each column of the fitted table was used for. A model of format 1 has none."""
 
     def __repr__(self) -> str:
         return f"<Model: k={self.k}, on {listed(self.columns)}>"

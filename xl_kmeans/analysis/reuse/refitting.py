@@ -15,6 +15,7 @@ from xl_kmeans.engine.centres import centres_of
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.importance import Importance
 from xl_kmeans.settings.scoring import ScoreSettings
 from xl_kmeans.tables.cells import Positions
 from xl_kmeans.tables.identity import Identity, identities, names_of_rows
@@ -33,6 +34,10 @@ def with_models_columns(settings: Settings, table: Table) -> Settings:
     ruler = settings.start.ruler
     columns = matching_columns(ruler, table, "The new data")
     settings = replace(settings, columns=tuple(table.names[column] for column in columns))
+    if settings.importance is not None:  # a table with no header has other names for them
+        names = {old: table.names[at] for old, at in zip(ruler.names, columns, strict=True)}
+        renamed = {names.get(name, name): each for name, each in settings.importance.items()}
+        settings = replace(settings, importance=Importance(renamed))
     if ruler.categories and settings.plan is None:
         # Codes that the model has as categories must not be guessed to be amounts.
         plan = make_plan(table, settings)

@@ -46,7 +46,8 @@ class Scores(Placing, Result):
 
     @cached_property
     def outliers(self) -> Mask:
-        return np.asarray(self.distances > self.model.fences[self.labels - 1])
+        is_wild = self.ruler.scaling.wild_cells(self.values).any(axis=1) & (self.labels > 0)
+        return np.asarray(is_wild | (self.distances > self.model.fences[self.labels - 1]))
 
     @cached_property
     def units(self) -> Floats:

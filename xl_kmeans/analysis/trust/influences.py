@@ -57,6 +57,9 @@ class _Inquiry:
         if separation < _DOMINANT:
             return
         if total[at] > _DOMINANT * total.sum():
+            settings = self._grouping.settings
+            if settings.scale == "auto" or settings.importance is not None:
+                return  # its weight does not come from its unit
             if (other := self._differing(scale="standard")) is not None:
                 yield (
                     f"{name} decides the clusters nearly alone: its large numbers make up "

@@ -45,8 +45,28 @@ def standard_scores(fit: Assignment) -> Floats:
         scaled[:-1] - scaled[-1], spread, np.zeros((fit.k, len(spread))), where=spread > 0
     )
     scores[:, list(space.measures.categories)] = 0
+    for at, treatment in space.scaling.treatments.items():
+        if treatment.is_capped:
+            scores[:, at] = _scores_without_wild_values(fit, at)
     # Rounded, so that the last digits cannot choose between columns that are equally telling.
     return scores.round(9)
+
+
+def _scores_without_wild_values(fit: Assignment, at: int) -> Floats:
+    """Return the scores in a capped column, where one wild value could drag every average.
+
+    A score is 0 if the plain averages, which the reader sees, lean the other way.
+    """
+    space, rows = fit.space, np.flatnonzero(fit.labels)
+    treated = space.scaling.treatments[at].apply(space.values_of(rows)[:, at])
+    clusters, weights = fit.labels[rows] - 1, space.row_weights[rows]
+    offsets = treated - np.average(treated, weights=weights)
+    offsets /= np.abs(offsets).max()
+    offsets /= np.sqrt(np.average(np.square(offsets), weights=weights))
+    mass = np.bincount(clusters, weights, fit.k)
+    scores = np.bincount(clusters, weights * offsets, fit.k) / np.where(mass > 0, mass, 1)
+    agrees = np.sign(scores) == np.sign(fit.centres[:, at] - space.overall_centre[at])
+    return np.where(agrees, scores, 0.0)
 
 
 def mixes(fit: Assignment) -> list[Mix]:

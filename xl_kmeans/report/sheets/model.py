@@ -6,7 +6,7 @@ import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.formats import rounded_format
-from xl_kmeans.analysis.reuse.stored import LINES, Rows, sections_of
+from xl_kmeans.analysis.reuse.stored import LINES, TREATMENTS, Rows, sections_of
 from xl_kmeans.draft import Page, Style
 from xl_kmeans.report import layout, theme
 from xl_kmeans.report.declaration import Sheets, sheet
@@ -20,15 +20,20 @@ _WIDEST_FIRST = 28
 _QUIET = replace(theme.ASIDE, wrap=False)
 _HOW_TO_READ = (
     "A row joins the cluster whose centre is nearest, with each number taken as (number - origin) "
-    "/ unit, after the logarithm if the scale is log. A category has a line for each value, which "
-    "is 1 in the rows that have it and otherwise 0."
+    "/ unit, after any treatment. A category has a line for each value, which is 1 in the rows "
+    "that have it and otherwise 0."
+)
+_HOW_TO_TREAT = (
+    "A capped number is kept between Lowest and Highest. On a log scale it then becomes "
+    "ASINH((number - base) / knee). An importance of 2 counts as two copies of the column."
 )
 
 
 @sheet(OfRun.MODEL)
 def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
     model = replace(fit.model, rows_sheet=sheets.run.rows)
-    sections, last = sections_of(model), LEFT + len(LINES) + model.k - 1
+    sections, width = sections_of(model), len(LINES) + model.k
+    last = LEFT + max(width, len(TREATMENTS)) - 1
     cells = on_sheet(page.sheet.title, f"A:{column_letters(last)}")
     # The clusters' numbers share the first column, so long names wrap in it and do not widen it.
     first_width = min(_WIDEST_FIRST, layout.name_width(model.ruler.table_names))
@@ -59,7 +64,7 @@ def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
     theme.paragraph(page, Area(row, LEFT, row, LEFT + 8), _HOW_TO_READ, theme.ASIDE)
     header, *lines = sections.lines
     row = (
-        _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("General")] * (last - 2)])
+        _write(page, row + 1, [header], [_WORDS, _WORDS, *[theme.figures("General")] * (width - 2)])
         - 1
     )
     for line in lines:
@@ -76,8 +81,18 @@ def write_model(page: Page, fit: Clustering, sheets: Sheets) -> None:
         ):
             page.put(row, LEFT + column, cell, style)
         row += 1
-    row = _write(page, row + 1, sections.entries, [_WORDS, _WORDS])
-    page.put(_write(page, row, sections.source, [_WORDS]), LEFT, sections.end[0][0], _QUIET)
+    theme.paragraph(page, Area(row + 1, LEFT, row + 1, LEFT + 8), _HOW_TO_TREAT, theme.ASIDE)
+    numbers = list(zip(*sections.treatments[1:], strict=True))[3:]
+    formats = ["General", *(_format_for(list(column)) for column in numbers)]
+    styles = [layout.WORDS, _WORDS, *map(theme.figures, formats)]
+    for below, (name, *_) in enumerate(sections.treatments[1:], row + 3):
+        fit_height(page, below, [(name, widths[0])], layout.WORDS)
+    row = _write(page, row + 2, sections.treatments, styles)
+    row = _write(page, row, sections.entries, [_WORDS, _WORDS])
+    for below, (name, *_) in enumerate(sections.source[1:], row + 1):
+        fit_height(page, below, [(name, widths[0])], layout.WORDS)
+    row = _write(page, row, sections.source, [layout.WORDS, *[_WORDS] * 4])
+    page.put(row, LEFT, sections.end[0][0], _QUIET)
 
 
 def _write(page: Page, top: int, rows: Rows, styles: list[Style | None]) -> int:

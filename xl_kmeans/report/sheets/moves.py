@@ -62,6 +62,6 @@ def _write_shifts(page: Page, top: int, fit: Clustering, moves: Moves) -> int:
         return top
     top = layout.heading(page, top, "How the centres shifted")
     if fit.space.is_bent:
-        remark = "These are the models' own centres, which with log or cosine are not averages."
+        remark = "These are the models' own centres, which under this scaling are not averages."
         top = layout.aside(page, top, LEFT + 1 + len(columns), remark)
     return layout.cluster_table(page, top, fit.names, columns) + 1

@@ -27,7 +27,7 @@ MARKER = "xl-kmeans animation 1"
 """In A1. The player takes the last frame from A2, and from A3 whether the start was retyped."""
 
 _RECIPE, _COLUMNS, _SHOWN, _START = "#Recipe", "#Columns", "#Shown", "#Start"
-_SETTINGS = ("scale", "metric", "missing", "weights", "max_iter", "tol")
+_SETTINGS = ("scale", "importance", "metric", "missing", "weights", "max_iter", "tol")
 
 
 @dataclass(frozen=True)

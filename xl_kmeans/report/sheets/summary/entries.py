@@ -13,14 +13,18 @@ from xl_kmeans.report import layout, theme
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PARAGRAPH
 from xl_kmeans.tables.addresses import Area
+from xl_kmeans.wording import listed
 
 _SILHOUETTE = "Near 1 for distinct clusters; near 0 where rows are as close to the next one."
+_MOST_TAMED_NAMED = 40
 _SCALES = {
+    "auto": "each column is turned into z-scores, since none has a long tail or a wild value",
     "standard": "each column is turned into z-scores, so that all count alike",
     "none": "columns keep their own units",
     "minmax": "each column runs from 0 to 1",
     "robust": "each column is measured from its median, in interquartile ranges",
     "log": "signed logarithms, then z-scores; the averages shown are of your own numbers",
+    "rows": "each row is taken about its own mean; the averages shown are of your own numbers",
 }
 
 Entry = tuple[str, Any, str, str]
@@ -77,8 +81,12 @@ def _settings(fit: Clustering) -> list[Entry]:
     settings, source = fit.settings, fit.table.source
     values: dict[str, Any] = settings.in_use() | fit.space.settled | {"k": fit.k, "plan": None}
     meanings = {"scale": _SCALES[settings.scale].capitalize() + "."}
-    if fit.space.is_line and settings.scale in ("standard", "log"):
+    if fit.space.is_line and settings.scale in ("auto", "standard", "log"):
         meanings["scale"] = "A single column is not standardised."
+    if fit.space.scaling.treatments:
+        meanings["scale"] = "Z-scores, after taming the columns that are listed below."
+    if settings.importance is not None:
+        values["importance"] = str(settings.importance)
     if "start" in values:
         values["start"], meanings["start"] = _start(fit)
     if not isinstance(settings.weights, str | int):
@@ -98,12 +106,21 @@ def _settings(fit: Clustering) -> list[Entry]:
         "Made by": f"xl-kmeans {version('xl-kmeans')}",
     }
     meanings["Data hash"] = "Changes when any clustered number does."
-    entries = {**origin, "k": fit.k, **values, **made}
+    entries = {**origin, "k": fit.k, **values, **_tamed_columns(fit), **made}
     return [
         (name, value, "General", meanings.get(name, ""))
         for name, value in entries.items()
         if value is not None
     ]
+
+
+def _tamed_columns(fit: Clustering) -> dict[str, str]:
+    """Return the names of the columns that had each kind of treatment."""
+    names: dict[str, list[str]] = {}
+    for at, treatment in fit.space.scaling.treatments.items():
+        for kind in treatment.kinds:
+            names.setdefault(kind.capitalize(), []).append(fit.space.names[at])
+    return {kind: listed(each, _MOST_TAMED_NAMED) for kind, each in names.items()}
 
 
 def _start(fit: Clustering) -> tuple[str, str]:
