@@ -216,7 +216,7 @@ def test_the_chart_shows_principal_components(shape):
             for k in (0, -1, 2.5, "x", True, 10**9)
         ),
         ({"k": 31}, "30 distinct rows, so k is at most 30"),
-        ({"k": 2, "scale": "z"}, "scale must be one of standard, none"),
+        ({"k": 2, "scale": "z"}, "scale must be one of auto, standard, none"),
         ({"k": 2, "metrik": "cosine"}, "Did you mean metric"),
         ({"k": 2, "tol": -1}, "tol must be"),
         ({"k": 2, "start": "best"}, "start must be random"),

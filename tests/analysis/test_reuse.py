@@ -29,7 +29,8 @@ def people(seed, rows=80):
     ("scale", "metric"),
     list(
         product(
-            ["standard", "none", "minmax", "robust", "log"], ["euclidean", "manhattan", "cosine"]
+            ["auto", "standard", "none", "minmax", "robust", "log", "rows"],
+            ["euclidean", "manhattan", "cosine"],
         )
     ),
 )
@@ -99,7 +100,7 @@ def test_names_may_be_edited_and_the_sheet_renamed_or_shifted(edited):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda sheet: sheet.cell(3, 3, 2), "has format 2.*Upgrade"),
+        (lambda sheet: sheet.cell(3, 3, 3), "has format 3.*Upgrade"),
         (lambda sheet: sheet.cell(12, 8, "high"), "H12 should hold a number"),
         (lambda sheet: sheet.cell(12, 5, 0), "unit in E12"),
         (lambda sheet: sheet.delete_rows(13), "should have 2 lines"),

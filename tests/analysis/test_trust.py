@@ -46,13 +46,14 @@ def test_the_checks_do_not_depend_on_the_order_of_rows(settings):
 @needs_shared
 def test_the_wholesale_table_is_decided_by_skew():
     table = xk.read_table(SHARED / "data" / "wholesale_customers.csv")
-    fit, mended = xk.kmeans(table, 3), xk.kmeans(table, 3, scale="log")
+    fit, mended = xk.kmeans(table, 3, scale="standard"), xk.kmeans(table, 3, scale="log")
     assert (sorted(fit.sizes), sorted(mended.sizes)) == ([3, 44, 393], [81, 147, 212])
     assert fit.influences[0].endswith(
         "Use scale=log, which gives clusters of 212, 147 and 81 rows."
     )
     assert "3 outliers take up all of cluster 3: rows 183, 185 and 327" in fit.influences[1]
     assert (fit.notes[-2:], mended.influences) == (fit.influences, [])
+    assert xk.kmeans(table, 3).influences == []
 
 
 def test_a_column_of_large_numbers_is_named_only_if_it_matters():
@@ -76,7 +77,8 @@ def test_clusters_that_repeat_one_column():
 def test_a_slip_is_named_by_its_row():
     rows = [list(row) for row in TABLE]
     rows[5][3] = 9e7
-    assert "1 outlier takes up all of cluster 2: row 6." in xk.kmeans(rows, 3).influences[-1]
+    fit = xk.kmeans(rows, 3, scale="standard")
+    assert "1 outlier takes up all of cluster 2: row 6." in fit.influences[-1]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -22,7 +22,7 @@ def solved(monkeypatch):
 def test_one_fit_serves_every_function_however_the_settings_are_spelled(solved):
     for name in ("ASSIGN", "CENTROIDS", "DISTANCE", "SUMMARY", "STEPS", "NOTES"):
         getattr(udfs, f"KMEANS_{name}")([HEADER, *customers()], 3)
-    udfs.KMEANS_PREDICT([[20, 3e4]], [HEADER, *customers()], 3.0, "Standard", "", "seed=0")
+    udfs.KMEANS_PREDICT([[20, 3e4]], [HEADER, *customers()], 3.0, "Auto", "", "seed=0")
     assert len(solved) == 1
 
 

@@ -20,10 +20,8 @@ class Importance(dict[str, float]):
 
 
 def checked_importance(name: str, value: Any) -> Importance | None:
-    if hasattr(value, "items"):  # a dict, or a pandas Series
-        pairs = list(value.items())
-    else:
-        pairs = _typed_pairs(name, value)
+    # A pandas Series has items, but is no Mapping.
+    pairs = value.items() if hasattr(value, "items") else _typed_pairs(name, value)
     found = Importance()
     for column, given in pairs:
         number = as_number(given)

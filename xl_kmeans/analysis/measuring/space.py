@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from xl_kmeans.analysis.measuring.importance import importance_by_column
 from xl_kmeans.analysis.measuring.indicators import fit_mixed_scaling, with_importance
 from xl_kmeans.analysis.measuring.notes import notes_on_taming
+from xl_kmeans.analysis.measuring.order import MOST_ORDERED, unit_free_order
 from xl_kmeans.analysis.measuring.ruler import Ruler
 from xl_kmeans.analysis.measuring.scaling import SAFE_SIZES, Scaling, fit_scaling
 from xl_kmeans.engine.canonical import distinct_rows
@@ -275,6 +276,18 @@ def build_space(table: Table, measures: Measures, settings: Settings) -> Space:
                 f"Left out {counted(aimless, 'row')} with 0 in every scaled column: "
                 "cosine distance needs a direction."
             )
+    is_unit_free = settings.scale in ("auto", "standard") and scaled.shape[1] > 1
+    if is_unit_free and settings.start is None and len(scaled) <= MOST_ORDERED:
+        assert place is not None
+        order = unit_free_order(Points(scaled, weights, metric))
+        scaled, weights = scaled.take(order, axis=0), weights.take(order)
+        if lengths is None:
+            values = values.take(order, axis=0)
+        else:
+            lengths = lengths.take(order)
+        new_places = np.full(len(order) + 1, -1)  # the last is for rows that have no point
+        new_places[order] = np.arange(len(order))
+        place = new_places.take(place)
     point_of_row = place
     if measures.usable is not None:
         point_of_row = np.full(len(table), -1)

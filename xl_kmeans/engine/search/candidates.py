@@ -13,7 +13,9 @@ _AGREEING_RUNS, _SAME_TOTAL = 3, 1 + 2e-6
 
 def best_outcomes(outcomes: list[Outcome], most: int) -> list[Outcome]:
     """Return the best outcomes that differ from each other, and are within 2% of the very best."""
-    ranked = sorted((each for each in outcomes if each.trail), key=lambda each: each.sse)
+    # Rounded, so that among equal outcomes the first is taken, whatever the columns' units.
+    reached = (each for each in outcomes if each.trail)
+    ranked = sorted(reached, key=lambda each: float(f"{each.sse:.10g}"))
     candidates = ranked[:1]
     for outcome in ranked[1:]:
         if candidates[-1].sse * (1 + 1e-6) < outcome.sse < ranked[0].sse * 1.02:
