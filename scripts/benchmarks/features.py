@@ -30,7 +30,7 @@ def _rows(count: int, is_text: bool) -> list[list[object]]:
 
 
 def _stored(folder: Path, count: int, is_text: bool) -> Path:
-    cells, path = _rows(count, is_text), folder / f"{count}{'_text' * is_text}.xlsx"
+    cells, path = _rows(count, is_text), folder / f"{count}{'_text' if is_text else ''}.xlsx"
     numbers = _rows(SMALL, is_text=False)
     model = xk.kmeans(numbers, K).to_excel(folder / "model.xlsx", overwrite=True)
     given = cells, write_book(path, {"Data": cells}), udfs.KMEANS_MODEL(numbers, K), model

@@ -46,8 +46,8 @@ class MixedScaling(Scaling):
             left += len(each.origin)
         return scaled
 
-    def from_amid(self, values: Floats) -> "MixedScaling":
-        return replace(self, of_measures=self.of_measures.from_amid(values[:, self.measures]))
+    def recentred(self, values: Floats) -> "MixedScaling":
+        return replace(self, of_measures=self.of_measures.recentred(values[:, self.measures]))
 
     def undo(self, scaled: Floats) -> Floats:
         owners = self.owners(0)
@@ -74,7 +74,7 @@ def fit_mixed_scaling(
     importance: Floats | None,
     is_manhattan: bool,
 ) -> MixedScaling:
-    """Between two rows drawn at random, a category adds as much as the average measure does."""
+    """Scale so that a category adds as much to a typical distance as the average measure."""
     measures = [at for at in range(values.shape[1]) if at not in categories]
     copies = np.ones(values.shape[1]) if importance is None else importance
     of_measures, variance = Scaling("none"), 1.0

@@ -40,13 +40,13 @@ class Scaling:
         return self.method != "none" or self.importance is not None
 
     @property
-    def is_bent(self) -> bool:
+    def is_nonlinear(self) -> bool:
         """Whether a centre, put back into the user's units, differs from its rows' average."""
-        bends = (each.knee is not None or each.is_capped for each in self.treatments.values())
-        return self.method in ("log", "rows") or any(bends)
+        curves = (each.knee is not None or each.is_capped for each in self.treatments.values())
+        return self.method in ("log", "rows") or any(curves)
 
     def owners(self, columns: int) -> Positions:
-        """For each scaled column, which of the user's columns it stands for."""
+        """Return, for each scaled column, the place of the user's column that it comes from."""
         return np.arange(columns)
 
     def wild_cells(self, values: Floats) -> Mask:
@@ -72,8 +72,8 @@ class Scaling:
             compressed[:, at] = treatment.compress(centres[:, at])
         return self._linear(compressed, self.origin)
 
-    def from_amid(self, values: Floats) -> "Scaling":
-        """The same distances, from an origin among the rows.
+    def recentred(self, values: Floats) -> "Scaling":
+        """Return the same scaling with its origin near the median of the rows.
 
         An outlier drags the mean far off, and measuring from there would round the rest together.
         """
@@ -114,7 +114,7 @@ class Scaling:
 def fit_scaling(
     values: Floats, weights: Floats, method: str, is_moderate: bool, is_alone: bool = True
 ) -> Scaling:
-    """Weights count as repeated rows. A single column has nothing to be standardised against."""
+    """Fit a scaling. Weights count as repeated rows, and a lone column is not standardised."""
     is_single = is_alone and values.shape[1] == 1
     if method == "none" or (method in ("auto", "standard") and is_single):
         return Scaling("none") if is_moderate else _unscaled(values)
@@ -187,7 +187,7 @@ def _signed_log(values: Floats) -> Floats:
 
 
 def quartiles(values: Floats, weights: Floats) -> Floats:
-    """As QUARTILE.INC would give for the column with each value repeated by its weight."""
+    """Return the quartiles, as QUARTILE.INC would with each value repeated by its weight."""
     order = np.argsort(values, kind="stable")
     repeats = weights[order] / min(1.0, weights.min())
     last = np.cumsum(repeats) - 1

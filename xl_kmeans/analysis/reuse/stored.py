@@ -42,7 +42,7 @@ Rows = list[list[Any]]
 
 
 class Sections(NamedTuple):
-    """Each begins with its header. Other rows may stand between them, but not within."""
+    """The parts of a stored model. Each has a header, and other rows may stand between them."""
 
     marker: Rows
     clusters: Rows
@@ -97,7 +97,7 @@ def _plan_lines(model: Model) -> Iterator[list[Any]]:
 
 
 def _lines(model: Model) -> Iterator[list[Any]]:
-    """One for each measure, and one for each value of a category."""
+    """Yield a row of cells for each measure, and one for each value of a category."""
     ruler, centres = model.ruler, model.scaled_centres[np.argsort(model.numbers)]
     scaling = ruler.scaling
     if not isinstance(scaling, MixedScaling):
@@ -122,7 +122,7 @@ def _lines(model: Model) -> Iterator[list[Any]]:
 
 
 def marker_in(cells: Any) -> tuple[int, int] | None:
-    """Its row and column, among rows of cells."""
+    """Return the row and column of the model's marker, if the cells have one."""
     for row, line in enumerate(islice(cells, CORNER.bottom + 1)):
         for column, cell in enumerate(islice(line, CORNER.right + 1)):
             if isinstance(cell, str) and cell == MARKER:
@@ -162,21 +162,21 @@ class _Reader:
                 f"formats 1 and {VERSION}. Upgrade xl-kmeans."
             )
         if END not in self._firsts:
-            raise self._spoilt(f'it stops before "{END}"')
+            raise self._damaged(f'it stops before "{END}"')
         entries = {self._text(row, 0): self._text(row, 1) for row in self._rows("Setting", "Value")}
         for name in ("scale", "metric", "missing", "header", "lines"):
             if not entries.get(name):
-                raise self._spoilt(f"the setting {name} is missing")
+                raise self._damaged(f"the setting {name} is missing")
         given = {name: entries.get(name) for name in ("scale", "metric", "missing", "weights")}
         settings = Settings.checked(given)
         clusters = sorted(self._rows(*CLUSTERS), key=lambda row: self._number(row, 0))
         counted_off = list(range(1, len(clusters) + 1))
         numbers, ties = (self._numbers(clusters, [at])[:, 0].tolist() for at in (0, 4))
         if not clusters or counted_off != numbers or counted_off != sorted(ties):
-            raise self._spoilt("a row of its table of clusters is missing or renumbered")
+            raise self._damaged("a row of its table of clusters is missing or renumbered")
         lines = self._rows(*LINES, *(f"Centre {number}" for number in counted_off), "")
         if str(len(lines)) != entries["lines"]:
-            raise self._spoilt(f"it should have {entries['lines']} lines of centres")
+            raise self._damaged(f"it should have {entries['lines']} lines of centres")
         has_header, is_first_format = entries["header"] == "yes", version == 1
         ruler, centres = self._measuring(
             lines, len(clusters), settings, has_header, is_first_format
@@ -208,14 +208,14 @@ class _Reader:
         for row in lines:
             rows_of.setdefault(self._firsts[row], []).append(row)
             if not self._number(row, 3) > 0:
-                raise self._spoilt(f"the unit in {self._address(row, 3)} must be above 0")
+                raise self._damaged(f"the unit in {self._address(row, 3)} must be above 0")
         names, table_names = list(rows_of), [self._firsts[row] for row in self._rows(SOURCE)]
         groups, centre_columns = list(rows_of.values()), list(range(5, 5 + k))
         words = {at: [self._text(row, 1) for row in rows] for at, rows in enumerate(groups)}
         categories = {at: each for at, each in words.items() if each != [""]}
         for at, each in categories.items():
             if len({"", *map(str.casefold, each)}) <= len(each):
-                raise self._spoilt(f"{quoted(names[at])} has a line twice, or one with no value")
+                raise self._damaged(f"{quoted(names[at])} has a line twice, or one with no value")
         measures = [at for at in range(len(names)) if at not in categories]
         rows = [groups[at][0] for at in measures]
         origin, unit = self._numbers(rows, [2, 3]).T.copy()
@@ -236,7 +236,7 @@ class _Reader:
                 blocks.append((self._numbers(groups[at], centre_columns).T - origins) / step)
         centres = np.ascontiguousarray(np.hstack(blocks))
         if not np.abs(centres).max() < SAFE_SIZES[1] * 1e20:
-            raise self._spoilt("a centre is too large for its unit")
+            raise self._damaged("a centre is too large for its unit")
         fills = None
         if settings.missing == "mean":
             filling = [self._numbers(rows, [4])[:, 0] for rows in groups]
@@ -261,7 +261,7 @@ class _Reader:
         """Return the treatments by the columns' places, and the importance unless it is all 1."""
         rows = self._rows(*TREATMENTS)
         if len(rows) != len(names):
-            raise self._spoilt("its table of treatments should have a row for each column")
+            raise self._damaged("its table of treatments should have a row for each column")
         # A column that was renamed in one table alone takes the row that no name claims.
         by_name = {self._firsts[row]: row for row in rows}
         unclaimed = iter(sorted(set(rows) - {by_name.get(name) for name in names}))
@@ -270,7 +270,7 @@ class _Reader:
         importance = self._numbers(rows, [2])[:, 0]
         for row, number in zip(rows, importance, strict=True):
             if not LEAST_IMPORTANCE <= number <= MOST_IMPORTANCE:
-                raise self._spoilt(f"the importance in {self._address(row, 2)} is out of range")
+                raise self._damaged(f"the importance in {self._address(row, 2)} is out of range")
         needed = {at: each for at, each in treatments.items() if each != Treatment()}
         return needed, None if (importance == 1).all() else importance
 
@@ -279,7 +279,7 @@ class _Reader:
         if "log scale" in kinds:
             treatment = Treatment(self._number(row, 3), self._number(row, 4))
             if not self._number(row, 4) > 0:
-                raise self._spoilt(f"the knee in {self._address(row, 4)} must be above 0")
+                raise self._damaged(f"the knee in {self._address(row, 4)} must be above 0")
         if self._text(row, 5):
             treatment = replace(treatment, lowest=self._number(row, 5))
         if self._text(row, 6):
@@ -287,23 +287,25 @@ class _Reader:
         # Damping is part of the unit, so here it is only a word.
         stated = [kind for kind in kinds if kind not in ("none", "damped")]
         if stated != treatment.kinds or treatment.lowest > treatment.highest:
-            raise self._spoilt(f"the treatment in {self._address(row, 1)} does not fit its numbers")
+            raise self._damaged(
+                f"the treatment in {self._address(row, 1)} does not fit its numbers"
+            )
         return treatment
 
     def _plan(self, clustered_names: list[str]) -> Plan:
         rows = self._rows(SOURCE)
         if not rows:
-            raise self._spoilt("its table of columns is empty")
+            raise self._damaged("its table of columns is empty")
         titles = [self._text(rows[0] - 1, at) for at in range(self._grid.cells.shape[1])]
         if not set(PLAN) <= set(titles):
-            raise self._spoilt(f"the table that begins {quoted(SOURCE)} lacks some of its header")
+            raise self._damaged(f"the table that begins {quoted(SOURCE)} lacks some of its header")
         lines = []
         for row in rows:
             name, use, also, is_row_number, why = (self._text(row, titles.index(t)) for t in PLAN)
             try:
                 uses = [Use(word) for word in (use, *filter(None, also.split(", ")))]
             except ValueError:
-                raise self._spoilt(f"{quoted(name)} has a use that is not known") from None
+                raise self._damaged(f"{quoted(name)} has a use that is not known") from None
             lines.append(Line(name, uses[0], why, tuple(uses[1:]), is_row_number == "yes"))
         order = {name: at for at, name in enumerate(clustered_names)}
         columns = [at for at, line in enumerate(lines) if line.use in CLUSTERED_USES]
@@ -312,14 +314,14 @@ class _Reader:
         return Plan(partial(tuple, lines), {at: lines[at].use for at in columns}, weight)
 
     def _rows(self, *header: str) -> list[int]:
-        """Those under a header, down to the first with nothing in its first cell."""
+        """Return the rows under a header, down to the first whose first cell is empty."""
         for row in range(self._top, len(self._firsts)):
             if self._firsts[row] == header[0] and all(
                 self._text(row, at) == title for at, title in enumerate(header)
             ):
                 below = [*self._firsts[row + 1 :], ""]
                 return list(range(row + 1, row + 1 + below.index("")))
-        raise self._spoilt(f"the table that begins {quoted(header[0])} lacks some of its header")
+        raise self._damaged(f"the table that begins {quoted(header[0])} lacks some of its header")
 
     def _text(self, row: int, column: int) -> str:
         cells, at = self._grid.cells, self._left + column
@@ -328,7 +330,7 @@ class _Reader:
     def _number(self, row: int, column: int) -> float:
         numbers, at = self._grid.numbers, self._left + column
         if at >= numbers.shape[1] or math.isnan(numbers[row, at]):
-            raise self._spoilt(f"{self._address(row, column)} should hold a number")
+            raise self._damaged(f"{self._address(row, column)} should hold a number")
         return float(numbers[row, at])
 
     def _numbers(self, rows: list[int], columns: list[int]) -> Floats:
@@ -338,7 +340,7 @@ class _Reader:
     def _address(self, row: int, column: int) -> str:
         return cell_address(self._grid.top + row, self._grid.left + self._left + column)
 
-    def _spoilt(self, fault: str) -> InputError:
+    def _damaged(self, fault: str) -> InputError:
         return InputError(
             f"The model in {self._origin} is not whole: {fault}. Only its names should be "
             "edited, and a formula needs all of its rows and columns."
