@@ -16,6 +16,7 @@ from pathlib import Path
 PARTS = (
     "quality",
     "recovery",
+    "scaling",
     "lloyd",
     "fits",
     "exact",

@@ -10,7 +10,7 @@ import pytest
 
 import xl_kmeans as xk
 from tests.support.packages import cells
-from tests.support.samples import HEADER, blobs, customer_labels, customers
+from tests.support.samples import HEADER, blobs, customer_labels, customers, shoppers
 from xl_kmeans.excel import udfs
 
 TABLE = [HEADER, *customers()]
@@ -74,6 +74,48 @@ def test_format_1_as_it_was_first_saved():
     assert xk.kmeans(TABLE, start=model).moves.matched_by == "Customer ID"
 
 
+def test_format_2_as_it_was_first_saved():
+    """Never write this file again: it stands for those that users have."""
+    model = xk.load_model(STORED.with_name("model_format_2.xlsx"))
+    assert model.settings["importance"] == {"Spend": 2, "Region": 0.5}
+    assert list(model.plan.table["Use"]) == ["label", "category", "number", "number"]
+    new = [["Spend", "Age", "Region"], [20, 25, "N"], [900, 60, "s"], [150, 450, "?"]]
+    scores = xk.score(new, model)
+    assert scores.labels.tolist() == [1, 3, 0]
+    assert scores.distances == pytest.approx([1.5074, 0.9484, nan], abs=1e-4)
+    assert scores.outliers.tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+@pytest.mark.parametrize("scale", ["auto", "none", "log", "rows"])
+@pytest.mark.parametrize("columns", ["Age, Spend", "Spend, Region, Age"])
+def test_treatments_and_importance_are_stored(tmp_path, columns, scale, metric):
+    fit = xk.kmeans(shoppers(), 4, columns=columns, scale=scale, metric=metric, importance="D:3")
+    model = xk.load_model(fit.to_excel(tmp_path / "a.xlsx"))
+    own = xk.score(shoppers(), model)
+    assert (own.labels == fit.labels).all() and (own.outliers == fit.outliers).all()
+    assert own.distances == pytest.approx(fit.distances, abs=1e-9)
+    new = shoppers(seed=1)
+    assert xk.score(new, model).distances == pytest.approx(xk.score(new, fit).distances, abs=1e-9)
+    assert (model.plan.lines, model.plan.clustered) == (fit.plan.lines, fit.plan.clustered)
+    refit = xk.kmeans(shoppers(), start=model)
+    assert (refit.settings.scale, refit.settings.importance) == (scale, {"Spend": 3})
+    assert (refit.labels == fit.labels).all()
+
+
+def test_a_refit_keeps_the_scale_of_a_model_from_before_auto():
+    model = xk.load_model(STORED)
+    assert model.plan is None
+    assert xk.kmeans(TABLE, start=model).settings.scale == model.settings["scale"] != "auto"
+
+
+def test_a_later_column_of_the_plan_is_passed_over():
+    rows = udfs.KMEANS_MODEL(TABLE, 3)
+    top = [row[0] for row in rows].index("Columns of the table")
+    rows[top][5], rows[top + 1][5] = "Codes for a gap", "99"
+    assert [row[0] for row in udfs.KMEANS_SCORE(TABLE, rows)[1:]] == customer_labels()
+
+
 @pytest.fixture
 def edited(tmp_path):
     def edit(change):
@@ -106,6 +148,10 @@ def test_names_may_be_edited_and_the_sheet_renamed_or_shifted(edited):
         (lambda sheet: sheet.delete_rows(13), "should have 2 lines"),
         (lambda sheet: sheet.delete_rows(8), "clusters is missing|lacks some of its header"),
         (lambda sheet: sheet.delete_cols(9), "lacks some of its header"),
+        (lambda sheet: sheet.cell(17, 4, 0), "importance in D17"),
+        (lambda sheet: sheet.cell(17, 3, "capped"), "treatment in C17"),
+        (lambda sheet: sheet.cell(17, 3, "log scale"), "E17 should hold a number"),
+        (lambda sheet: sheet.delete_rows(17), "a row for each column"),
         (lambda sheet: sheet.delete_rows(20, 30), "stops before"),
         (lambda sheet: sheet.delete_rows(3), "has no Cluster model sheet"),
     ],

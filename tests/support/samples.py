@@ -1,6 +1,7 @@
 """Generated tables, and files that hold them."""
 
 import numpy as np
+import pandas as pd
 import xlsxwriter
 
 HEADER = ["Customer ID", "Region", "Age", "Income"]
@@ -28,6 +29,21 @@ def customers(count=30):
 
 def customer_labels(count=30):
     return [i % 3 + 1 for i in range(count)]
+
+
+def shoppers(count=200, seed=0):
+    """Spend has a long tail, and the age in row 8 is a slip."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "Name": [f"Shopper {at}" for at in range(count)],
+            "Region": random.choice(["N", "S", "E"], count),
+            "Age": random.integers(18, 80, count),
+            "Spend": random.lognormal(5, 1.2, count).round(2),
+        }
+    )
+    frame.loc[7, "Age"] = 999
+    return frame
 
 
 def write_book(path, sheets, finish=None, **options):

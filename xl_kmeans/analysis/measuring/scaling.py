@@ -42,8 +42,9 @@ class Scaling:
     @property
     def is_nonlinear(self) -> bool:
         """Whether a centre, put back into the user's units, differs from its rows' average."""
-        curves = (each.knee is not None or each.is_capped for each in self.treatments.values())
-        return self.method in ("log", "rows") or any(curves)
+        if self.method in ("log", "rows"):
+            return True
+        return any(each.is_nonlinear for each in self.treatments.values())
 
     def owners(self, columns: int) -> Positions:
         """Return, for each scaled column, the place of the user's column that it comes from."""

@@ -45,6 +45,10 @@ class Treatment:
         return self.lowest > -math.inf or self.highest < math.inf
 
     @property
+    def is_nonlinear(self) -> bool:
+        return self.knee is not None or self.is_capped
+
+    @property
     def kinds(self) -> list[str]:
         """What is done to the column, in the words of the Summary and the model."""
         is_done = {

@@ -13,7 +13,7 @@ from xl_kmeans.report import layout, theme
 from xl_kmeans.report.layout import LEFT
 from xl_kmeans.report.theme import PARAGRAPH
 from xl_kmeans.tables.addresses import Area
-from xl_kmeans.wording import listed
+from xl_kmeans.wording import brief_names, listed
 
 _SILHOUETTE = "Near 1 for distinct clusters; near 0 where rows are as close to the next one."
 _MOST_TAMED_NAMED = 40
@@ -43,9 +43,15 @@ def write_entries(page: Page, row: int, right: int, fit: Clustering, label_colum
 
 
 def mention_logarithms(page: Page, right: int, fit: Clustering) -> None:
-    """Say under the finding that logarithms were used, since no figure on the sheet shows it."""
+    """Say under the finding that logarithms or caps were used, since no figure on the sheet shows it."""
     if fit.space.scaling.method == "log":
         layout.aside(page, 2, right, _LOGARITHMS)
+        return
+    treatments, names = fit.space.scaling.treatments, brief_names(fit.columns, 20)
+    tamed = [names[at] for at, each in treatments.items() if each.is_nonlinear]
+    if tamed:
+        remark = f"Extreme values in {listed(tamed, 3)} were tamed (see the notes)."
+        layout.aside(page, 2, right, f"{remark} The centroids are in your own units.")
 
 
 def _measures_of_fit(fit: Clustering) -> list[Entry]:
