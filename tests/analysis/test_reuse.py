@@ -79,10 +79,10 @@ def test_format_2_as_it_was_first_saved():
     model = xk.load_model(STORED.with_name("model_format_2.xlsx"))
     assert model.settings["importance"] == {"Spend": 2, "Region": 0.5}
     assert list(model.plan.table["Use"]) == ["label", "category", "number", "number"]
-    new = [["Spend", "Age", "Region"], [20, 25, "N"], [900, 60, "s"], [150, 450, "?"]]
+    new = [["Spend", "Age", "Region"], [20, 25, "N"], [900, 60, "s"], [150, 450, "Mars"]]
     scores = xk.score(new, model)
-    assert scores.labels.tolist() == [1, 3, 0]
-    assert scores.distances == pytest.approx([1.5074, 0.9484, nan], abs=1e-4)
+    assert scores.labels.tolist() == [1, 3, 2]
+    assert scores.distances == pytest.approx([1.5074, 0.9484, 1.1237], abs=1e-4)
     assert scores.outliers.tolist() == [False, False, True]
 
 

@@ -43,7 +43,7 @@ def write_entries(page: Page, row: int, right: int, fit: Clustering, label_colum
 
 
 def mention_logarithms(page: Page, right: int, fit: Clustering) -> None:
-    """Say under the finding that logarithms or caps were used, since no figure on the sheet shows it."""
+    """Say under the finding that logarithms or caps were used, since no figure shows it."""
     if fit.space.scaling.method == "log":
         layout.aside(page, 2, right, _LOGARITHMS)
         return
