@@ -16,6 +16,7 @@ from pathlib import Path
 PARTS = (
     "quality",
     "recovery",
+    "classes",
     "scaling",
     "lloyd",
     "fits",

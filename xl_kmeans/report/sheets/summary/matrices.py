@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xl_kmeans.analysis.clustering import Clustering
-from xl_kmeans.analysis.formats import Format, centre_columns, distance_units, rounded_format
+from xl_kmeans.analysis.formats import (
+    Format,
+    centre_columns,
+    described_cells,
+    distance_units,
+    rounded_format,
+)
 from xl_kmeans.draft import Page
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.report import layout, theme
@@ -21,21 +27,23 @@ _MOST_VALUES, _MOST_FOR_DISTANCES = 12, 30
 
 class _Line(NamedTuple):
     label: str
-    beside: float | None
-    """A share that goes with the label."""
+    beside: Any
+    """A figure that goes with the label."""
     cells: Sequence[Any]
     format: Format
     heat: Floats
+    beside_code: str = PERCENT
 
 
 def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) -> int:
     places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap + 1]
     tables = (
         ("Heat map of the centroids", theme.HEAT_KEY, "Column", "Variance explained"),
+        ("Averages of other columns", "They were not clustered on.", "Column", "All rows"),
         ("Mix of the categories", "The share of each cluster's rows.", "Value", "All rows"),
         ("Distances between the centres", f"In {distance_units(fit)}.", "From", ""),
     )
-    contents = _centroids(fit), _mixes(fit), _distances(fit)
+    contents = _centroids(fit), _averages(fit), _mixes(fit), _distances(fit)
     for (heading, remark, *titles), found in zip(tables, contents, strict=True):
         if lines := list(found):
             row = layout.aside(page, layout.heading(page, row, heading), right, remark)
@@ -69,8 +77,8 @@ def _write_band(
     label(top, titles, [layout.WORDS_HEADER, replace(theme.CENTRED_HEADER, wrap=False)])
     for cluster in band:
         put(top, cluster, cluster + 1, theme.badge(cluster + 1, len(lines[0].cells)))
-    quiet = replace(figures(PERCENT), colour=theme.GREY, align="center")
     for row, line in enumerate(lines, top + 1):
+        quiet = replace(figures(line.beside_code), colour=theme.GREY, align="center")
         label(row, [line.label, line.beside], [layout.WORDS, quiet])
         for cluster in band:
             style = theme.heat_shaded(figures(line.format.code), line.heat[cluster])
@@ -83,6 +91,12 @@ def _centroids(fit: Clustering) -> Iterator[_Line]:
     for column in sorted(centre_columns(fit), key=lambda each: -shares[each.at].round(9)):
         cells, heat = column.cells(fit.centres[:, column.at]), fit.profile.scores[:, column.at]
         yield _Line(column.name, shares[column.at], cells, column.format, heat)
+
+
+def _averages(fit: Clustering) -> Iterator[_Line]:
+    for each in fit.profile.averages:
+        cells, shown = described_cells(fit.table, each.place, np.append(each.means, each.overall))
+        yield _Line(each.column, cells[-1], cells[:-1], shown, each.scores, shown.code)
 
 
 def _mixes(fit: Clustering) -> Iterator[_Line]:
