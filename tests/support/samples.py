@@ -83,3 +83,14 @@ def tickets(count=45, seed=0):
     random = np.random.default_rng(seed)
     words = (random.choice(_TOPICS[at % 3].split(), 4, replace=False) for at in range(count))
     return ["Please help, my {} and the {} is {} with {}".format(*each) for each in words]
+
+
+def survey(seed):
+    """8 to 12 answers from 1 to 5, by 3 to 6 segments of unequal sizes. Returns them and k."""
+    random = np.random.default_rng(seed)
+    k, questions, rows = random.integers(3, 7), random.integers(8, 13), random.integers(200, 1_000)
+    usual = random.uniform(1, 5, (k, questions))
+    shares = random.uniform(1, 3, k)
+    segments = random.choice(k, rows, p=shares / shares.sum())
+    answers = usual[segments] + random.normal(0, random.uniform(0.6, 1.1), (rows, questions))
+    return answers.round().clip(1, 5), int(k)

@@ -117,8 +117,6 @@ class Clustering(Assignment, Result):
         notes = list(self.space.notes)
         if self.choice:
             notes.append(f"k was chosen from the data. {self.choice.reason}")
-            if self.k == 1:
-                notes += self.choice.doubts
         if not self.converged:
             notes.append(
                 f"Stopped after {counted(len(self._solution.answer.path), 'iteration')}, before "
@@ -140,7 +138,7 @@ class Clustering(Assignment, Result):
 
     @property
     def finding(self) -> str:
-        return finding(self) + self._more_finding()
+        return finding(self, self.choice.verdict if self.choice else "") + self._more_finding()
 
     @property
     def indices(self) -> list[Index]:
@@ -265,6 +263,8 @@ class Clustering(Assignment, Result):
             "sheet": source and source.sheet,
             "range": source and source.area.address(),
         }
+        if self.choice:
+            fields["choice"] = attributes(self.choice, "k", "segments", "is_natural", "runner_up")
         if self.moves:
             fields["before"] = self.moves.before
         if self.comparison:

@@ -17,6 +17,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.progress import announce
 from xl_kmeans.settings import Settings
 from xl_kmeans.settings.choosing import ChoiceSettings
+from xl_kmeans.settings.k import KRange
 from xl_kmeans.tables.measures import column_given
 from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.planning.planner import make_plan
@@ -53,17 +54,19 @@ def result_class(settings: Settings) -> type[Clustering]:
 
 
 def fit_space(space: Space, settings: Settings, kind: type[Clustering]) -> Clustering:
-    """Run the method of a class of result. With no k and no given centres, k is chosen."""
+    """Run the method of a class of result. Unless k or centres are given, k is chosen."""
     if settings.classes is not None:  # a fault is told before the work starts
         column_given(space.table, settings.classes, "classes")
     k, start, choice = settings.k, None, None
     if settings.has_given_centres:
+        if isinstance(k, KRange):
+            raise InputError(f"Given centres fix k, so k={k} has nothing to choose. Leave one out.")
         find_start = start_from if settings.earlier else given_centres
         start = find_start(space, settings.start, k)
         k = len(start)
-    elif k is None:
+    elif not isinstance(k, int):
         choice = KChoice(space, settings, partial(best_run, settings))
-        k = choice.k
+        k = choice.segments
     try:
         return kind(space, *kind.method.run(space, k, start, settings), choice)
     except TooFewDistinctRowsError:

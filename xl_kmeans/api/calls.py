@@ -79,14 +79,16 @@ __all__ = [
     "tune_workbook",
 ]
 
-K = int | Literal["auto"] | None
+K = int | str | tuple[int, int] | range | None
+"""A number, "auto", or a range to choose from: "3:8", (3, 8) or range(3, 9)."""
+TextK = int | Literal["auto"] | None
 Output = FilePath | None
 
 
 def kmeans(data: Any, k: K = None, **settings: Unpack[Keywords]) -> Fit:
     """Cluster a DataFrame, an array, a list of rows, a list of numbers or a Table.
 
-    With no k, it is that of the start, or else the one that choose_k recommends.
+    With no k, it is that of the start, or else the segments of choose_k. k="3:8" bounds those.
     """
     return run_in_memory(CLUSTER, data, k=k, **settings)
 
@@ -106,7 +108,7 @@ def som(data: Any, shape: Shape = None, **settings: Unpack[MapKeywords]) -> MapF
     return run_in_memory(SOM, data, shape=shape, **settings)
 
 
-def cluster_text(texts: Any, k: K = None, **settings: Unpack[TextKeywords]) -> "TextFit":
+def cluster_text(texts: Any, k: TextK = None, **settings: Unpack[TextKeywords]) -> "TextFit":
     """Find the themes in a list of texts, or in the columns of free text of a table."""
     return run_in_memory(TEXT, texts, k=k, **settings)
 
@@ -117,7 +119,7 @@ def tune(data: Any, **settings: Unpack[SweepKeywords]) -> Tuned:
 
 
 def choose_k(data: Any, k_max: int | None = None, **settings: Unpack[ChoiceKeywords]) -> KChoice:
-    """Recommend a number of clusters. 1 means that there are none."""
+    """Recommend a number of segments. The result's k is 1 where they are no natural groups."""
     return run_in_memory(CHOOSE_K, data, k_max=k_max, **settings)
 
 
@@ -159,7 +161,7 @@ def som_workbook(
 
 
 def text_workbook(
-    path: FilePath, k: K = None, output: Output = None, **settings: Unpack[TextKeywordsOnFile]
+    path: FilePath, k: TextK = None, output: Output = None, **settings: Unpack[TextKeywordsOnFile]
 ) -> "TextFit":
     """Do as cluster_workbook does, for the free text in a file."""
     return run_on_file(TEXT, path, output, k=k, **settings)

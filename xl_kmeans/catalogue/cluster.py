@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from xl_kmeans.catalogue.declaration import (
-    ASK_FOR_K,
+    ASK_FOR_K_OR_RANGE,
     ASK_FOR_MODEL,
     FIT_TABLE,
     Analysis,
@@ -34,7 +34,7 @@ ANALYSIS: "Analysis[Fit]" = Analysis(
             (Group.CLUSTER, 1),
             "Cluster the selected cells, or the table around the selected cell, and add the result "
             "sheets.",
-            ASK_FOR_K,
+            ASK_FOR_K_OR_RANGE,
             _EXAMPLE,
         ),
         Button(
@@ -43,7 +43,7 @@ ANALYSIS: "Analysis[Fit]" = Analysis(
             "TableColumnsInsertRight",
             (Group.CLUSTER, 2),
             "Write each row's cluster in a free column beside the data.",
-            ASK_FOR_K,
+            ASK_FOR_K_OR_RANGE,
             _EXAMPLE,
             delivery="labels",
         ),

@@ -14,6 +14,9 @@ Outcome = TypeVar("Outcome", covariant=True)
 FIT_TABLE = "xl_kmeans.analysis.fitting:fit_table"
 """Runs any clustering method."""
 ASK_FOR_K = "{about}How many clusters? Type auto to have that chosen."
+ASK_FOR_K_OR_RANGE = (
+    "{about}How many clusters? Type auto, or a range such as 3:8, to have it chosen."
+)
 ASK_FOR_MODEL = "The new rows are in {place}.\n\nWhich model? Open now: {models}."
 
 

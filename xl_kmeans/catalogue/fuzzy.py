@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from xl_kmeans.catalogue.declaration import ASK_FOR_K, FIT_TABLE, Analysis, Button, Group
+from xl_kmeans.catalogue.declaration import ASK_FOR_K_OR_RANGE, FIT_TABLE, Analysis, Button, Group
 from xl_kmeans.settings.methods.fuzzy import FuzzySettings
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ ANALYSIS: "Analysis[FuzzyFit]" = Analysis(
             "ChartTypePieInsertGallery",
             (Group.OTHER_METHODS, 3),
             "Give each row a membership of every cluster.",
-            ASK_FOR_K,
+            ASK_FOR_K_OR_RANGE,
             "3; m=1.5",
             suggestion="3",
         )

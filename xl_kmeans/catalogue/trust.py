@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from xl_kmeans.catalogue.declaration import ASK_FOR_K, Analysis, Button, Group
+from xl_kmeans.catalogue.declaration import ASK_FOR_K_OR_RANGE, Analysis, Button, Group
 from xl_kmeans.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ ANALYSIS: "Analysis[Trust]" = Analysis(
             (Group.CHECK_AND_REUSE, 1),
             "Check how stable the clusters are, and whether the start, one column, skew or "
             "outliers decide them.",
-            ASK_FOR_K,
+            ASK_FOR_K_OR_RANGE,
             "3; scale=log; columns=B:D",
         )
     ],

@@ -29,6 +29,7 @@ class Branch(IntEnum):
     MAP = 61
     THEME_COUNT = 62
     TUNING = 63
+    CHOICE_HALVES = 99
     CHOICE_SWEEP = 100
     CHOICE_PAIRS = 101
     CHOICE_REFITS = 102

@@ -8,9 +8,11 @@ from xl_kmeans.catalogue.choose_k import ANALYSIS as CHOOSE_K
 from xl_kmeans.functions.arguments import NOTHING, Argument, Rows, rows_from
 from xl_kmeans.functions.declaration import Answer, Options, notes_of, worksheet_function
 from xl_kmeans.functions.fits import run_on_cells
-from xl_kmeans.functions.requests import Data, Scale, Start, kmeans_pairs
+from xl_kmeans.functions.requests import Data, Scale, Start, k_given, kmeans_pairs
 
-KMax = Annotated[Argument, CHOOSE_K.settings.declared()["k_max"].help]
+KMax = Annotated[
+    Argument, CHOOSE_K.settings.declared()["k_max"].help + ' Or a range in quotes, such as "3:8".'
+]
 
 
 @worksheet_function
@@ -21,11 +23,12 @@ def choose_k(
     start: Start = NOTHING,
     options: Options = (),
 ) -> Answer:
-    """A row for each k with the measures of it, and a last column that marks the recommended k
-    and the runner-up. show=curve gives the quality-compression curve instead."""
-    pairs = [("k_max", k_max.single("k_max")), *kmeans_pairs(scale, start, options)]
+    """A row for each k with the measures of it, and a last column that marks the recommended
+    number of segments and the runner-up. show=curve gives the quality-compression curve instead."""
+    pairs = [("k_max", k_given(k_max, "k_max")), *kmeans_pairs(scale, start, options)]
     choice, _ = run_on_cells(CHOOSE_K, data, pairs)
-    verdicts = {choice.runner_up: "Runner-up", choice.k: "Recommended"}
+    natural = "Natural groups" if choice.k > 1 else "No natural groups"
+    verdicts = {choice.runner_up: "Runner-up", choice.k: natural, choice.segments: "Recommended"}
     counts = list(range(1, choice.tried + 1))
     columns = {each.name: choice.measures[each.name].tolist() for each in MEASURES}
     rows = rows_from({"k": counts, **columns, "Verdict": list(map(verdicts.get, counts))})

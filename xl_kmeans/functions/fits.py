@@ -16,7 +16,7 @@ from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import NOTHING, Argument, Outline, Rows
 from xl_kmeans.functions.declaration import Answer, Body, Options, worksheet_function
 from xl_kmeans.functions.digest import digest_of
-from xl_kmeans.functions.requests import Data, K, Scale, Start, holds_model, kmeans_pairs
+from xl_kmeans.functions.requests import Data, K, Scale, Start, holds_model, k_given, kmeans_pairs
 from xl_kmeans.settings import RowSettings
 from xl_kmeans.settings.options import Pairs, Reading, split_reading
 from xl_kmeans.wording import counted, listed
@@ -70,7 +70,7 @@ def fitted(
     start: Start = NOTHING,
     options: Options = (),
 ) -> Fitted:
-    pairs = [("k", k.single("k")), *kmeans_pairs(scale, start, options)]
+    pairs = [("k", k_given(k)), *kmeans_pairs(scale, start, options)]
     return fitted_as(CLUSTER, data, pairs, start)
 
 

@@ -7,7 +7,7 @@ from xl_kmeans.catalogue.som import ANALYSIS as SOM
 from xl_kmeans.functions.arguments import NOTHING, Argument
 from xl_kmeans.functions.declaration import Answer, Options, worksheet_function
 from xl_kmeans.functions.fits import fitted_as
-from xl_kmeans.functions.requests import Data, K
+from xl_kmeans.functions.requests import Data, K, k_given
 from xl_kmeans.functions.views import with_views
 
 M = Annotated[Argument, "The fuzziness, above 1. Left out: 2, or less if the centres would merge."]
@@ -20,7 +20,7 @@ Width = Annotated[Argument, "How many columns of units the map has. Left out: as
 def fuzzy(data: Data, k: K = NOTHING, m: M = NOTHING, options: Options = ()) -> Answer:
     """Fuzzy c-means. For each row, lined up with the data: its main cluster, its membership of
     each, and whether it sits between two. show can be clusters, centroids or indices."""
-    pairs = [("k", k.single("k")), ("m", m.single("m")), *options]
+    pairs = [("k", k_given(k)), ("m", m.single("m")), *options]
     return with_views(fitted_as(FUZZY, data, pairs))
 
 

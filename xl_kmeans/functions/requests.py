@@ -8,6 +8,7 @@ from xl_kmeans.analysis.reuse.stored import marker_in, model_in
 from xl_kmeans.errors import InputError
 from xl_kmeans.functions.arguments import Argument, known_cell
 from xl_kmeans.settings import Settings
+from xl_kmeans.settings.k import QUOTE_A_RANGE
 from xl_kmeans.settings.options import Pairs, parse_options, setting_name
 from xl_kmeans.wording import quoted
 
@@ -20,10 +21,19 @@ Data = Annotated[
     "A single row is taken as a list of values.",
 ]
 K = Annotated[
-    Argument, "How many clusters to make. Left out: chosen, as KMEANS_CHOOSE_K does for numbers."
+    Argument,
+    'How many clusters to make. Left out: chosen. For numbers, a range in quotes, such as "3:8", '
+    "bounds that choice.",
 ]
 Scale = Annotated[Argument, f"One of {_SCALES}. {_DECLARED['scale'].help}"]
 Start = Annotated[Argument, f"{_DECLARED['start'].help} The centres may be a range, or a model."]
+
+
+def k_given(k: Argument, name: str = "k") -> Any:
+    """Return the value of an argument that may be a range of k."""
+    if k.is_block:
+        raise InputError(f"{name} must be one value, not a range of cells. {QUOTE_A_RANGE}")
+    return k.single(name)
 
 
 def kmeans_pairs(scale: Argument, start: Argument, options: Pairs) -> Pairs:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, TypedDict
 
 from xl_kmeans.errors import InputError
-from xl_kmeans.settings.checks import as_given, checked_k, column_names, number_from, whole_number
+from xl_kmeans.settings.checks import as_given, column_names, number_from, whole_number
 from xl_kmeans.settings.declaration import (
     EarlierFit,
     FileKeywords,
@@ -15,13 +15,10 @@ from xl_kmeans.settings.declaration import (
     choice,
     setting,
 )
+from xl_kmeans.settings.k import KRange, number_range_or_auto
 from xl_kmeans.wording import quoted
 
 NAMED_STARTS = ("random", "kmeans++", "spread")
-
-
-def _k_or_auto(_name: str, value: Any) -> int | None:
-    return None if str(value).strip().lower() == "auto" else checked_k(value)
 
 
 def _start(name: str, value: Any) -> Any:
@@ -109,7 +106,12 @@ class Settings(RowSettings):
     plan: Any = setting(
         None, _plan, None, "In Python: a Plan of the columns, in place of the one proposed."
     )
-    k: int | None = setting(None, _k_or_auto, "N", "How many clusters to make. Left out: chosen.")
+    k: int | KRange | None = setting(
+        None,
+        number_range_or_auto,
+        "N",
+        'How many clusters to make, or a range to choose from, as in "3:8". Left out: chosen.',
+    )
 
     @property
     def method_settings(self) -> type["Settings"]:

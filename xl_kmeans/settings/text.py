@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings.checks import column_names, is_list, whole_number
 from xl_kmeans.settings.declaration import FileKeywords, choice, setting
+from xl_kmeans.settings.k import number_or_auto
 from xl_kmeans.settings.kmeans import RunKeywords, Settings, SharedKeywords
 from xl_kmeans.settings.methods import METHODS
 from xl_kmeans.settings.methods.som import Shape, TrainingKeywords
@@ -43,6 +44,9 @@ class TextSettings(_OfEveryMethod):
         column_names,
         "NAMES",
         "The columns of text to join, by name or letter. Left out: those that hold free text.",
+    )
+    k: int | None = setting(
+        None, number_or_auto, "N", "How many clusters to make. Left out: chosen."
     )
     method: str = choice("How the texts are grouped.", *METHODS)
     stop_words: tuple[str, ...] | None = setting(

@@ -39,18 +39,14 @@ class Bench(NamedTuple):
     """The rows that quick fits are made on."""
 
     sample: Sample
-    halves: list[Points]
     references: list[Points]
     fits: list[QuickFit]
 
     @classmethod
     def of(cls, sample: Sample, trials: list[Trial], stream: Stream) -> "Bench":
-        halves = [
-            sample.thinned(-(-sample.rows // 2), stream).points for _ in range(refits.REPEATS)
-        ]
         points = refits.straight(sample.points)
         fits = [refits.quick_fit(points, len(t.centres), stream, t.centres) for t in trials]
-        return cls(sample, halves, refits.structureless(sample, stream), fits)
+        return cls(sample, refits.structureless(sample, stream), fits)
 
 
 class Evidence:
@@ -61,12 +57,13 @@ class Evidence:
         k: int,
         partition: Partition,
         bits: float,
+        stability: float,
         unit: float,
         paired: Sample,
         bench: Bench,
         stream: Stream,
     ) -> None:
-        self.k, self.partition, self.bench, self.stream = k, partition, bench, stream
+        self.partition, self.stability = partition, stability
         self.bits = bits
         """The description length, less that for one cluster."""
         self.unit = unit

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xl_kmeans.analysis.choosing import refits
 from xl_kmeans.analysis.choosing.evidence import Evidence, Partition
 from xl_kmeans.engine.machine.compiled import Floats
 
@@ -54,12 +53,6 @@ def _davies_bouldin(partition: Partition) -> float:
     return partition.spread.davies_bouldin()
 
 
-def _stability(evidence: Evidence) -> float:
-    bench = evidence.bench
-    labels = evidence.partition.labels[bench.sample.places]
-    return refits.stability(bench.sample, labels, evidence.k, bench.halves, evidence.stream)
-
-
 def _elbow(values: Floats, _all: Columns) -> int:
     return int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values))
 
@@ -85,8 +78,8 @@ MEASURES = (
     Measure(
         BITS,
         "The bits that it takes to write the table down (BIC), less those for one cluster. It "
-        "falls only where there are real gaps. The smallest k that is within chance of the lowest "
-        "is recommended.",
+        "picks the smallest k within chance of the lowest, of those with gaps between their "
+        "clusters: the number of natural groups.",
         lambda evidence: float(np.round(evidence.bits, 3)),
         axis="Bits more than k = 1",
     ),
@@ -136,7 +129,7 @@ MEASURES = (
         "Stability",
         "How well clusters found in half of the rows agree with these (adjusted Rand index), up "
         "to 1. It picks the largest k near the highest.",
-        _stability,
+        lambda evidence: evidence.stability,
         _last_near_highest,
     ),
 )

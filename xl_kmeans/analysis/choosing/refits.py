@@ -78,14 +78,27 @@ def gap(squares: float, references: list[Points], k: int, stream: Stream) -> tup
     return float(logs.mean() - math.log(squares)), float(logs.std() * math.sqrt(1 + 1 / REPEATS))
 
 
-def stability(
-    sample: Sample, labels: Indices, k: int, halves: list[Points], stream: Stream
-) -> float:
-    """The mean agreement with clusters that are found afresh in each of some halves of the rows."""
-    if k == 1 or sample.rows < 2 * k:
-        return math.nan
-    found = (nearest(sample.points, found_afresh(half, k, stream)) for half in halves)
-    return float(np.mean([adjusted_rand(labels, each, sample.copies) for each in found]))
+class Halves(NamedTuple):
+    """Some rows, and random halves of them."""
+
+    sample: Sample
+    halves: list[Points]
+
+    @classmethod
+    def of(cls, whole: Sample, most: int, stream: Stream) -> "Halves":
+        ordered = whole.from_the_middle()
+        sample = ordered.thinned(most, stream)
+        halves = [sample.thinned(-(-sample.rows // 2), stream).points for _ in range(REPEATS)]
+        return cls(sample._replace(places=ordered.places[sample.places]), halves)
+
+    def stability(self, labels: Indices, k: int, stream: Stream) -> float:
+        """Return the mean agreement of the whole's clusters with those found in each half."""
+        sample = self.sample
+        if k == 1 or sample.rows < 2 * k:
+            return math.nan
+        labels = labels[sample.places]
+        found = (nearest(sample.points, found_afresh(half, k, stream)) for half in self.halves)
+        return float(np.mean([adjusted_rand(labels, each, sample.copies) for each in found]))
 
 
 class Curve(NamedTuple):

@@ -32,6 +32,14 @@ class Sample(NamedTuple):
     def rows(self) -> int:
         return int(self.copies.sum())
 
+    def from_the_middle(self) -> "Sample":
+        """Return the points by distance from their mean, which the order of columns leaves be."""
+        points = self.points
+        squares = np.square(points.values - np.average(points.values, 0, points.weights)).sum(1)
+        order = np.argsort((squares / (squares.max() or 1)).round(9), kind="stable")
+        ordered = Points(points.values[order], points.weights[order], points.metric)
+        return Sample(ordered, self.copies[order], order)
+
     def thinned(self, most: int, stream: Stream) -> "Sample":
         """Rows at even steps along the points, in an order that is drawn at random."""
         if self.rows <= most:

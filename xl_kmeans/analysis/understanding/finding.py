@@ -9,7 +9,8 @@ from xl_kmeans.wording import brief_names, counted, listed, percent
 _CLEAR_LEAD = 0.1
 
 
-def finding(fit: Assignment) -> str:
+def finding(fit: Assignment, verdict: str) -> str:
+    """Return the finding. The verdict is that on the choice of k, or empty if k was given."""
     rows = int(fit.sizes.sum())
     if fit.k == 1:
         return f"With k = 1, there is one cluster of {counted(rows, 'row')}."
@@ -18,6 +19,8 @@ def finding(fit: Assignment) -> str:
         f"The {rows:,} rows fall into {fit.k} clusters that explain "
         f"{percent(fit.variance_explained)} of the variance."
     )
+    if verdict:
+        sentence += f" {verdict}"
     shares = fit.variance_explained_by_column
     leading = [
         at

@@ -28,10 +28,13 @@ _LABEL = replace(PARAGRAPH, colour=GREY, wrap=False)
 @sheet(Report.CHOICE)
 def write_choice(page: Page, choice: KChoice, sheets: Sheets) -> None:
     source = choice.space.table.source
-    subject = (
-        f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}" if source else ""
-    )
-    verdict = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
+    subject = f" for {shortened(source.path.name, 50)}" if source else ""
+    if choice.segments == 1:
+        verdict = "Only one cluster could be tried"
+    else:
+        verdict = (
+            f"{choice.segments} {'clusters' if choice.is_natural else 'segments'} are recommended"
+        )
     widths = [8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2]
     layout.begin(page, widths, verdict + subject, choice.reason)
     # What may be hiding the clusters matters more than what the other measures say.
@@ -63,7 +66,7 @@ def _write_table(page: Page, choice: KChoice) -> int:
     counts, foot = np.arange(1, choice.tried + 1), first + choice.tried
     plain = replace(theme.BODY, align="center")
     chosen = replace(plain, bold=True, colour=theme.WHITE, fill=NAVY)
-    page.put_styled(first, _LEFT, counts, [plain, chosen], (counts == choice.k).astype(int))
+    page.put_styled(first, _LEFT, counts, [plain, chosen], (counts == choice.segments).astype(int))
     page.put(foot, _LEFT, "Picks", replace(plain, bold=True))
     for column, (measure, shown) in enumerate(zip(MEASURES, formats, strict=True), _LEFT + 1):
         style, pick = figures(shown.code), choice.picks.get(measure.name)
@@ -72,7 +75,10 @@ def _write_table(page: Page, choice: KChoice) -> int:
         page.put_styled(first, column, choice.measures[measure.name], styles, is_picked)
         page.put(foot, column, pick, replace(figures('"k = "0'), bold=True))
     page.put(
-        foot + 1, _LEFT, "Each measure's own pick is shaded.", replace(theme.ASIDE, wrap=False)
+        foot + 1,
+        _LEFT,
+        "The recommended k is dark. Each measure's own pick is shaded.",
+        replace(theme.ASIDE, wrap=False),
     )
     return first
 
@@ -109,7 +115,12 @@ def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
 
 def _said(choice: KChoice) -> list[tuple[str, str]]:
     settings, source = choice.settings, choice.space.table.source
-    shown = {"k_max": choice.k_max, "scale": settings.scale, "metric": settings.metric}
+    shown = {
+        "k": choice.bounds,
+        "k_max": choice.k_max,
+        "scale": settings.scale,
+        "metric": settings.metric,
+    }
     shown |= {"start": settings.start, "missing": settings.missing, "seed": settings.seed}
     if settings.weights is not None:
         shown["weights"] = (

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypedDict
 from xl_kmeans.errors import InputError
 from xl_kmeans.settings.checks import MOST_CLUSTERS, number_from, whole_number
 from xl_kmeans.settings.declaration import FileKeywords, choice, setting
+from xl_kmeans.settings.k import number_or_auto
 from xl_kmeans.settings.kmeans import Settings, SpaceKeywords
 from xl_kmeans.wording import quoted
 
@@ -40,6 +41,7 @@ class MapSettings(Settings):
     result = "xl_kmeans.analysis.methods.maps:MapFit"
     unused = frozenset({"restarts", "max_iter", "tol"})
 
+    k: int | None = setting(None, number_or_auto, "N", "The most units, in place of a shape.")
     shape: tuple[int, int] | None = setting(
         None, _shape, "NxM", 'The rows and columns of the map, as in "4x6". Left out: 4x4.'
     )
