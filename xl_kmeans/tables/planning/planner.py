@@ -222,7 +222,7 @@ class Planner:
 
 def _named_columns(table: Table, settings: Settings) -> tuple[list[int], bool]:
     """Return the columns that the columns setting names, and whether it also says "all"."""
-    is_keyword = table.named(_ALL) is None and not isinstance(settings, TextSettings)
+    is_keyword = table.named(_ALL) is None and not settings.reads_text
     columns, wants_all = [], False
     for text in settings.columns or ():
         parts = text.split(",")
