@@ -85,7 +85,7 @@ class Clustering(Assignment, Result):
         answer, are_free = solution.answer, self.method.has_free_centres
         numbers = np.arange(1, len(answer.centres) + 1, dtype=np.int64)
         super().__init__(space, answer.centres, answer.labels, numbers, are_free)
-        if isinstance(settings.start, Model):
+        if settings.earlier:
             self._numbers = settings.start.numbers
         elif not (settings.grid or settings.has_given_centres):
             numbers[_ascending(self._sorting_keys())] = numbers.copy()
@@ -212,7 +212,7 @@ class Clustering(Assignment, Result):
     @cached_property
     def moves(self) -> Moves | None:
         """Who changed cluster, if the fit started from a model."""
-        return Moves(self.settings.start, self) if isinstance(self.settings.start, Model) else None
+        return Moves(self.settings.start, self) if self.settings.earlier else None
 
     @property
     def plan(self) -> Plan:

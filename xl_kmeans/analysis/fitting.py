@@ -9,7 +9,6 @@ from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.analysis.measuring.matching import given_centres
 from xl_kmeans.analysis.measuring.space import Space, space_of
 from xl_kmeans.analysis.methods.kmeans import best_run
-from xl_kmeans.analysis.reuse.model import Model
 from xl_kmeans.analysis.reuse.refitting import start_from, with_models_columns
 from xl_kmeans.analysis.trust.checks import Trust
 from xl_kmeans.engine.points import TooFewDistinctRowsError
@@ -23,6 +22,8 @@ from xl_kmeans.tables.planning.plan import Plan
 from xl_kmeans.tables.planning.planner import make_plan
 from xl_kmeans.tables.scope import in_scope
 from xl_kmeans.tables.table import Table
+
+_resolve_name = cache(resolve_name)
 
 
 def fit_table(table: Table, settings: Settings) -> Clustering:
@@ -38,19 +39,14 @@ def plan_for(table: Table, settings: Settings) -> Plan:
 
 def _prepared(table: Table, settings: Settings) -> tuple[Table, Settings]:
     settings = settings.completed()
-    if not isinstance(settings.start, Model):
+    if settings.earlier is None:
         return in_scope(table, settings), settings
     table = in_scope(table, settings, settings.start.columns)  # hidden ones count as named
     return table, with_models_columns(settings, table)
 
 
-@cache
-def _class_at(path: str) -> type[Clustering]:
-    return cast(type[Clustering], resolve_name(path))
-
-
 def result_class(settings: Settings) -> type[Clustering]:
-    return _class_at(settings.method_settings.result)
+    return cast(type[Clustering], _resolve_name(settings.method_settings.result))
 
 
 def fit_space(space: Space, settings: Settings, kind: type[Clustering]) -> Clustering:

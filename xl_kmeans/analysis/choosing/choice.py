@@ -8,12 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xl_kmeans.analysis.choosing import refits
-from xl_kmeans.analysis.choosing.evidence import Bench, Evidence, Partition
-from xl_kmeans.analysis.choosing.measures import (
-    MEASURES,
-    Columns,
-    values_of,
-)
+from xl_kmeans.analysis.choosing.evidence import Evidence, Partition, Resamples
+from xl_kmeans.analysis.choosing.measures import MEASURES, Columns, values_of
 from xl_kmeans.analysis.choosing.refits import Curve, Halves
 from xl_kmeans.analysis.choosing.sample import Sample
 from xl_kmeans.analysis.choosing.segments import (
@@ -26,14 +22,7 @@ from xl_kmeans.analysis.choosing.segments import (
 from xl_kmeans.analysis.choosing.sweep import sweep
 from xl_kmeans.analysis.measuring.skew import has_long_tail
 from xl_kmeans.analysis.measuring.space import Space
-from xl_kmeans.analysis.result import (
-    Overview,
-    Result,
-    Sheet,
-    attributes,
-    file_of,
-    records,
-)
+from xl_kmeans.analysis.result import Overview, Result, Sheet, attributes, file_of, records
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.points import Points
@@ -159,9 +148,7 @@ class KChoice(Result):
             return f"{among}, each has a tiny one, and {best.k} is the least uneven. {smallest}"
         if best.is_stable:
             return f"{among}, {best.k} is the best that is stable and distinct. {smallest}"
-        return (
-            f"{among}, {best.k} is the best, though other rows could move its borders. {smallest}"
-        )
+        return f"{among}, {best.k} is the best, though it is not very stable. {smallest}"
 
     def _keeps_natural_groups(self) -> bool:
         if self.k == 1 or (self.bounds and not self.bounds.low <= self.k <= self.bounds.high):
@@ -236,15 +223,14 @@ class KChoice(Result):
             (_MOST_PAIRED, "silhouette and Dunn"),
             (_MOST_REFITTED, "gap, stability and the curve"),
         )
-        used = [f"{most:,} for {what}" for most, what in samples if self.rows > most]
-        sampled = (
-            f"Of the {counted(self.rows, 'row')}, seeded samples were used: {'; '.join(used)}."
-        )
-        return [*self.space.notes, *self.doubts, *[sampled] * bool(used)]
+        notes = [*self.space.notes, *self.doubts]
+        if used := "; ".join(f"{most:,} for {what}" for most, what in samples if self.rows > most):
+            notes.append(f"Of the {counted(self.rows, 'row')}, seeded samples were used: {used}.")
+        return notes
 
     @cached_property
     def doubts(self) -> list[str]:
-        """Where skew, repeats or lone rows lie behind the recommendation."""
+        """Warnings that skew, repeated rows or lone outliers explain the recommendation."""
         space, sample = self.space, self._sample
         if self.k == 1:
             values = space.values_of(space.row_of_point[sample.places])
@@ -252,13 +238,13 @@ class KChoice(Result):
             tails = has_long_tail(values, sample.points.weights, categories, self.settings)
             names = listed([space.names[at] for at in np.flatnonzero(tails)], 6)
             advice = f"A few large values in {names} can hide groups. Try scale=log."
-            return [advice] * bool(names)
+            return [advice] if names else []
         if self.k == len(space.points):
             return ["Each of these clusters is one row, repeated."] * (self.rows > self.k)
         lone = int((np.bincount(self._trials[self.segments - 1].labels, sample.copies) == 1).sum())
         verb = "are" if lone > 1 else "is"
         advice = f"Of these clusters, {lone} {verb} one far row alone. Check for a slip."
-        return [advice] * bool(lone)
+        return [advice] if lone else []
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -270,16 +256,23 @@ class KChoice(Result):
     @cached_property
     def measures(self) -> Columns:
         announce("Comparing the measures")
-        sample, trials, bench, halves = self._sample, self._trials, self._bench, self._halves
+        sample, trials, resamples, halves = (
+            self._sample,
+            self._trials,
+            self._resamples,
+            self._halves,
+        )
         spreads = [Spread.of(sample.points, each.labels, each.centres) for each in trials]
         paired = sample.thinned(_MOST_PAIRED, self._stream(Branch.CHOICE_PAIRS))
-        unit = self.space.scaling.distance_unit if self.space.lengths is None else 1.0
+        unit = self.space.ruler.distance_unit
 
         def measured(k: int) -> dict[str, float]:
             trial, stream = trials[k - 1], self._stream(Branch.EACH_K + k)
             partition = Partition(sample, trial.labels, spreads[k - 1], spreads[0].squares)
             bits, stability = self._bits(k), self._stability(halves, k)
-            return values_of(Evidence(k, partition, bits, stability, unit, paired, bench, stream))
+            return values_of(
+                Evidence(k, partition, bits, stability, unit, paired, resamples, stream)
+            )
 
         # Large and small k alternate, so that each thread gets a like share of the work.
         order = [*range(1, self.tried + 1, 2), *range(2, self.tried + 1, 2)]
@@ -290,14 +283,14 @@ class KChoice(Result):
     @cached_property
     def curve(self) -> Curve:
         """Quality against the cost of describing the clustering."""
-        sample, _, fits = self._bench
-        points, stream = refits.straight(sample.points), self._stream(Branch.CHOICE_CURVES)
+        sample, _, fits = self._resamples
+        points, stream = refits.as_euclidean(sample.points), self._stream(Branch.CHOICE_CURVES)
         return Curve.of(points, sample.rows, fits, self.in_bits, stream)
 
     @cached_property
     def noise_curve(self) -> Curve:
-        """The same for evenly spread rows."""
-        points, stream = self._bench.references[0], self._stream(Branch.CHOICE_CURVES)
+        """The same curve for uniformly random rows."""
+        points, stream = self._resamples.references[0], self._stream(Branch.CHOICE_CURVES)
         fits = [refits.quick_fit(points, k, stream) for k in range(1, self.tried + 1)]
         return Curve.of(points, len(points), fits, self.in_bits, stream)
 
@@ -326,9 +319,9 @@ class KChoice(Result):
         return [file_of(self.space.table)]
 
     @cached_property
-    def _bench(self) -> Bench:
+    def _resamples(self) -> Resamples:
         stream = self._stream(Branch.CHOICE_REFITS)
-        return Bench.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
+        return Resamples.of(self._sample.thinned(_MOST_REFITTED, stream), self._trials, stream)
 
     @cached_property
     def _halves(self) -> Halves:

@@ -4,6 +4,8 @@ A shorter description is no proof of that. A curved or lopsided cloud is describ
 pieces, and so are the steps of a count or the values of a category.
 """
 
+import math
+
 import numpy as np
 
 from xl_kmeans.analysis.choosing.sample import Sample
@@ -15,15 +17,15 @@ _MOST_STEPS = 12
 _NEIGHBOURS = 3
 # Rows are counted in bands of this width, where the two centres are 1 apart.
 _BAND = 1 / 3
-# Two like normal groups are this crowded when their centres are 3 standard deviations apart.
-_MOST_CROWDING = 0.7
+THIN, WIDE = 0.7, 0.33
+"""The crowding between two like normal groups about 3 and 4 standard deviations apart."""
 
 
 class Gaps:
     def __init__(self, sample: Sample, values: Floats, owners: Positions) -> None:
         """values has a row for each point. owners has the table's column for each of its own."""
         values = values / (np.abs(values).max() or 1)
-        self._values, self._weights = values, sample.points.weights
+        self._values, self._owners, self._weights = values, owners, sample.points.weights
         most = min(_MOST_STEPS, sample.rows // 3)
         # For each discrete column of the table: its places in values, and rows a step apart.
         self._discrete = []
@@ -34,14 +36,20 @@ class Gaps:
             elif 1 < len(steps := np.unique(values[:, places])) <= most:
                 self._discrete.append((places, np.array([[0], [np.median(np.diff(steps))]])))
 
-    def separate(self, labels: Indices) -> bool:
-        """Return whether, on average, even the fullest border of a cluster is thin."""
-        return bool(np.minimum(self.crowding(labels), 1).mean() <= _MOST_CROWDING)
+    def are_steps(self) -> bool:
+        """Return whether the points are only the steps of one scale, or mixes of a few values."""
+        values, owners = self._values, self._owners
+        counts = [len(np.unique(values[:, owners == each], axis=0)) for each in np.unique(owners)]
+        if values.shape[1] > 1:
+            # No column tells them all apart, and most of the possible mixes are there.
+            return len(values) > max(counts) and 2 * len(values) > math.prod(counts)
+        steps = np.diff(np.sort(values[:, 0]))
+        return len(steps) > 1 and bool(steps.max() < 2.5 * steps.min())
 
     def crowding(self, labels: Indices) -> Floats:
         """Return for each cluster how full its fullest border is, beside the clusters' middles.
 
-        It is 0 where no row lies between, and about 1 or more where one group has been cut.
+        It is 0 where no row lies between, and 1 where one group has been cut.
         """
         members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
         centres = np.array([np.average(self._values[m], 0, self._weights[m]) for m in members])
@@ -61,7 +69,7 @@ class Gaps:
                     for direction in (line, line / within)
                 )
                 crowding[one] = max(crowding[one], border)
-        return crowding
+        return np.minimum(crowding, 1)
 
     def _between(self, points: Positions, start: Floats, line: Floats, direction: Floats) -> float:
         """Return the rows halfway between two centres, over those at the emptier of the two."""

@@ -45,7 +45,7 @@ def distinctness(squares: Sequence[float], k: int) -> float:
 
     Rows that are spread evenly over a plane have a sum of squares of about 1 / k, and score 1.
     """
-    if k >= len(squares):
+    if not 1 < k < len(squares):
         return 1.0
     gain, next_gain = -np.diff(squares[k - 2 : k + 1])
     if next_gain <= 0:

@@ -292,7 +292,8 @@ class Range(CalcCells):
 
     @property
     def column_width(self) -> float:
-        return float(self.uno.Columns.Width) if self.uno.Columns.IsVisible else 0.0
+        """In digits, as Excel gives it. A digit is about 185 of Calc's hundredths of a mm."""
+        return float(self.uno.Columns.Width) / 185 if self.uno.Columns.IsVisible else 0.0
 
     @property
     def row_height(self) -> float:
