@@ -58,6 +58,9 @@ class _Checks:
         if separation < _DOMINANT:
             return None
         if total[at] > _DOMINANT * total.sum():
+            settings = self._grouping.settings
+            if settings.scale == "auto" or settings.importance is not None:
+                return None  # its weight does not come from its unit
             if (other := self._differing({"scale": "standard"})) is not None:
                 return (
                     f"{name} decides the clusters nearly alone: its large numbers make up "
