@@ -39,12 +39,7 @@ def write_matrices(page: Page, row: int, gap: int, right: int, fit: Clustering) 
     places = [place for place in range(_FIRST_CLUSTER, right + 1) if place != gap + 1]
     tables = (
         ("Heat map of the centroids", theme.HEAT_KEY, "Column", "Variance explained"),
-        (
-            "Averages of the columns that describe",
-            "These took no part in the clustering.",
-            "Column",
-            "All rows",
-        ),
+        ("Averages of other columns", "They were not clustered on.", "Column", "All rows"),
         ("Mix of the categories", "The share of each cluster's rows.", "Value", "All rows"),
         ("Distances between the centres", f"In {distance_units(fit)}.", "From", ""),
     )
