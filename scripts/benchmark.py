@@ -27,6 +27,7 @@ PARTS = (
     "formulas",
     "server",
     "choosing",
+    "segments",
     "methods",
     "text",
     "calc",

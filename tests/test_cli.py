@@ -34,7 +34,7 @@ def test_choose_k_and_a_left_out_k(folder):
     assert [row["Silhouette"] for row in result["table"]] == [None, *choice.table.Silhouette[1:]]
     assert sheet_names(folder / "book_choose_k.xlsx") == ["Data", "Choose k"]
     done = run(folder, "cluster", "book_choose_k.xlsx", "-o", "out.xlsx")
-    assert "k was chosen from the data. Of k = 1 to 10, 3 suits" in done.stdout
+    assert "k was chosen from the data. There are 3 natural groups" in done.stdout
     assert "There are also numbers" not in done.stdout
     assert sheet_names(folder / "out.xlsx")[2:] == [
         "Summary",

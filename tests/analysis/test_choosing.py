@@ -102,7 +102,7 @@ def test_mixtures_and_noise():
 )
 def test_other_tables_with_no_clusters(draw):
     choice = xk.choose_k(draw(np.random.default_rng(0)))
-    assert (choice.k, choice.reason[:26]) == (1, "There are no real clusters")
+    assert (choice.k, choice.reason[:27]) == (1, "There are no natural groups")
 
 
 @needs_shared

@@ -240,7 +240,7 @@ class KChoice(Result):
             advice = f"A few large values in {names} can hide groups. Try scale=log."
             return [advice] if names else []
         if self.k == len(space.points):
-            return ["Each of these clusters is one row, repeated."] * (self.rows > self.k)
+            return ["Each of these clusters is one row, repeated."] if self.rows > self.k else []
         lone = int((np.bincount(self._trials[self.segments - 1].labels, sample.copies) == 1).sum())
         verb = "are" if lone > 1 else "is"
         advice = f"Of these clusters, {lone} {verb} one far row alone. Check for a slip."
