@@ -28,6 +28,7 @@ PARTS = (
     "formulas",
     "server",
     "choosing",
+    "segments",
     "methods",
     "text",
     "calc",

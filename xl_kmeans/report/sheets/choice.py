@@ -29,9 +29,11 @@ _LABEL = replace(PARAGRAPH, colour=GREY, wrap=False)
 @sheet(Report.CHOICE)
 def write_choice(page: Page, choice: KChoice, sheets: Sheets) -> None:
     source = choice.space.table.source
-    title = "No real clusters" if choice.k == 1 else f"{choice.k} clusters are recommended"
+    title = f"{choice.segments} {'clusters' if choice.is_natural else 'segments'} are recommended"
+    if choice.segments == 1:
+        title = "Only one cluster could be tried"
     if source:
-        title += f" {'in' if choice.k == 1 else 'for'} {shortened(source.path.name, 50)}"
+        title += f" for {shortened(source.path.name, 50)}"
     widths = [8, *[12] * len(MEASURES), 2, *[_CHART_WIDTH] * 2]
     layout.begin(page, widths, title, choice.reason)
     # What may be hiding the clusters matters more than what the other measures say.
@@ -65,7 +67,7 @@ def _write_table(page: Page, choice: KChoice) -> int:
     counts, foot = np.arange(1, choice.tried + 1), first + choice.tried
     plain = replace(theme.BODY, align="center")
     chosen = replace(plain, bold=True, colour=theme.WHITE, fill=NAVY)
-    page.put_styled(first, LEFT, counts, [plain, chosen], (counts == choice.k).astype(int))
+    page.put_styled(first, LEFT, counts, [plain, chosen], (counts == choice.segments).astype(int))
     page.put(foot, LEFT, "Picks", replace(plain, bold=True))
     for column, (measure, shown) in enumerate(zip(MEASURES, formats, strict=True), LEFT + 1):
         style, pick = figures(shown.code), choice.picks.get(measure.name)
@@ -73,7 +75,8 @@ def _write_table(page: Page, choice: KChoice) -> int:
         is_picked = (counts == pick).astype(int)
         page.put_styled(first, column, choice.measures[measure.name], styles, is_picked)
         page.put(foot, column, pick, replace(figures('"k = "0'), bold=True))
-    page.put(foot + 1, LEFT, "Each measure's own pick is shaded.", theme.ASIDE_LINE)
+    key = "The recommended k is dark. Each measure's own pick is shaded."
+    page.put(foot + 1, LEFT, key, theme.ASIDE_LINE)
     return first
 
 
@@ -109,7 +112,8 @@ def _write_curve_figures(page: Page, top: int, choice: KChoice) -> int:
 
 def _settings(choice: KChoice) -> list[tuple[str, str]]:
     settings, source = choice.settings, choice.space.table.source
-    shown = {"k_max": choice.k_max, "scale": settings.scale, "metric": settings.metric}
+    shown: dict[str, object] = {"k": choice.bounds, "k_max": choice.k_max}
+    shown |= {"scale": settings.scale, "metric": settings.metric}
     shown |= {"start": settings.start, "missing": settings.missing, "seed": settings.seed}
     if settings.weights is not None:
         is_column = isinstance(settings.weights, str | int)
