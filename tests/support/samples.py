@@ -1,6 +1,7 @@
 """Generated tables, and files that hold them."""
 
 import numpy as np
+import pandas as pd
 import xlsxwriter
 
 HEADER = ["Customer ID", "Region", "Age", "Income"]
@@ -28,6 +29,21 @@ def customers(count=30):
 
 def customer_labels(count=30):
     return [i % 3 + 1 for i in range(count)]
+
+
+def shoppers(count=200, seed=0):
+    """Spend has a long tail, and the age in row 8 is a slip."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "Name": [f"Shopper {at}" for at in range(count)],
+            "Region": random.choice(["N", "S", "E"], count),
+            "Age": random.integers(18, 80, count),
+            "Spend": random.lognormal(5, 1.2, count).round(2),
+        }
+    )
+    frame.loc[7, "Age"] = 999
+    return frame
 
 
 def write_book(path, sheets, finish=None, **options):
@@ -83,3 +99,14 @@ def tickets(count=45, seed=0):
     random = np.random.default_rng(seed)
     words = (random.choice(_TOPICS[at % 3].split(), 4, replace=False) for at in range(count))
     return ["Please help, my {} and the {} is {} with {}".format(*each) for each in words]
+
+
+def survey(seed):
+    """8 to 12 answers from 1 to 5, by 3 to 6 segments of unequal sizes. Returns them and k."""
+    random = np.random.default_rng(seed)
+    k, questions, rows = random.integers(3, 7), random.integers(8, 13), random.integers(200, 1_000)
+    usual = random.uniform(1, 5, (k, questions))
+    shares = random.uniform(1, 3, k)
+    segments = random.choice(k, rows, p=shares / shares.sum())
+    answers = usual[segments] + random.normal(0, random.uniform(0.6, 1.1), (rows, questions))
+    return answers.round().clip(1, 5), int(k)

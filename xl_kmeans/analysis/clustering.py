@@ -117,8 +117,6 @@ class Clustering(Assignment, Result):
         notes = list(self.space.notes)
         if self.choice:
             notes.append(f"k was chosen from the data. {self.choice.reason}")
-            if self.k == 1:
-                notes += self.choice.doubts
         if not self.converged:
             notes.append(
                 f"Stopped after {counted(len(self._solution.answer.path), 'iteration')}, before "
@@ -140,7 +138,7 @@ class Clustering(Assignment, Result):
 
     @property
     def finding(self) -> str:
-        return finding(self) + self._more_finding()
+        return finding(self, self.choice.verdict if self.choice else "") + self._more_finding()
 
     @property
     def indices(self) -> list[Index]:
@@ -175,8 +173,9 @@ class Clustering(Assignment, Result):
 
     @cached_property
     def outliers(self) -> Mask:
-        """Which rows are unusually far from their centre, or are a tiny cluster far from all."""
-        return frozen(self.distances > self._fences[self.labels - 1])
+        """Which rows have a wild value, are far from their centre, or are a tiny far cluster."""
+        is_far = self.distances > self._fences[self.labels - 1]
+        return frozen(is_far | (self.space.wild_rows & (self.labels > 0)))
 
     @cached_property
     def influences(self) -> list[str]:
@@ -200,6 +199,8 @@ class Clustering(Assignment, Result):
         kept = {name: getattr(self.settings, name) for name in ("scale", "metric", "missing")}
         if (weight := self.space.measures.plan.weight) is not None:
             kept["weights"] = self.table.names[weight]
+        if (importance := self.space.ruler.importance) is not None:
+            kept["importance"] = importance
         return Model(
             self.space.ruler,
             self._lengthened,
@@ -209,6 +210,7 @@ class Clustering(Assignment, Result):
             self._fences,
             kept,
             roster=partial(Roster, self.table, self.labels),
+            plan=self.plan,
         )
 
     @cached_property
@@ -265,6 +267,8 @@ class Clustering(Assignment, Result):
             "sheet": source and source.sheet,
             "range": source and source.area.address(),
         }
+        if self.choice:
+            fields["choice"] = attributes(self.choice, "k", "segments", "is_natural", "runner_up")
         if self.moves:
             fields["before"] = self.moves.before
         if self.comparison:

@@ -1,6 +1,5 @@
 """What the measures are computed from."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,20 +37,17 @@ class Partition(NamedTuple):
 
 
 class Resamples(NamedTuple):
-    """The small tables for quick refits: a sample, random halves of it, and uniform noise."""
+    """The small tables for quick refits: a sample, and uniform noise."""
 
     sample: Sample
-    halves: list[Points]
     references: list[Points]
     fits: list[QuickFit]
 
     @classmethod
     def of(cls, sample: Sample, trials: list[Trial], stream: Stream) -> "Resamples":
-        half = math.ceil(sample.rows / 2)
-        halves = [sample.thinned(half, stream).points for _ in range(refits.REPEATS)]
         points = refits.as_euclidean(sample.points)
         fits = [refits.quick_fit(points, len(t.centres), stream, t.centres) for t in trials]
-        return cls(sample, halves, refits.uniform_references(sample, stream), fits)
+        return cls(sample, refits.uniform_references(sample, stream), fits)
 
 
 @dataclass
@@ -62,6 +58,7 @@ class Evidence:
     partition: Partition
     bits: float
     """The description length, less that for one cluster."""
+    stability: float
     unit: float
     """Turns a distance between points into the one that is reported."""
     paired: Sample

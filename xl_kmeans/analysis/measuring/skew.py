@@ -13,8 +13,9 @@ _HEAVY = 2.0
 def has_long_tail(
     values: Floats, weights: Floats, categories: Categories, settings: Settings
 ) -> Mask:
-    """Return which columns have a long tail. None counts under the logarithm or the cosine."""
-    if settings.scale == "log" or settings.metric == "cosine":
+    """Tell for each column whether it has a long tail that the settings leave untamed."""
+    is_tamed_by_auto = settings.scale == "auto" and values.shape[1] > 1
+    if is_tamed_by_auto or settings.scale in ("log", "rows") or settings.metric == "cosine":
         return np.zeros(values.shape[1], bool)
     skews = skewness(values, weights)
     is_tamed = np.abs(skewness(np.log1p(np.abs(values)), weights)) < 0.75 * skews
