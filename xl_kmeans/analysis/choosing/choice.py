@@ -98,9 +98,9 @@ class KChoice(Result):
     @cached_property
     def runner_up(self) -> int | None:
         """The next best number of segments."""
-        if not self.is_natural:
-            return next((cut.k for cut in self._cuts[1:]), None)
-        low, high = self.bounds or (2, self.tried)
+        if not self.is_natural or self.k <= USUAL_RANGE.high:
+            return next((cut.k for cut in self._cuts if cut.k != self.segments), None)
+        low, high = self.bounds or KRange(2, self.tried)
         others = (k for k in range(low, min(high, self.tried) + 1) if k != self.k)
         return min(others, key=lambda k: (self._has_strays(k), self._bits(k)), default=None)
 

@@ -125,7 +125,12 @@ class _Search:
             return k + 1
         if self._distinctness(k) >= _DISTINCT or k == len(self.trials):
             return k
-        return self._best(WIDE, k)
+        shortest = self._smallest_short(range(1, len(self.trials) + 1))
+        if k == shortest <= USUAL_RANGE.high:  # a small group gains too little to be distinct
+            return k
+        k = self._best(WIDE, k)
+        # One gap in a table with much else in it, such as a balance of 0, does not make its groups.
+        return k if k == shortest or self._distinctness(k) >= 1 else 1
 
     def _best(self, most_crowding: float = THIN, most: int | None = None) -> int:
         """Return the k with the shortest description, of those with gaps between the clusters."""
