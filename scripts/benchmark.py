@@ -17,6 +17,7 @@ PARTS = (
     "quality",
     "recovery",
     "classes",
+    "scaling",
     "lloyd",
     "fits",
     "exact",
