@@ -23,10 +23,10 @@ TABLE = [HEADER, *customers()]
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
 def test_silhouette_and_dunn_match_the_definitions_even_with_repeated_rows(metric):
     rows = np.vstack([ROWS, ROWS[:40], ROWS[:7], [[60, -60, 60]]])
-    table, scaled = xk.choose_k(rows, 6, metric=metric).table, scale(rows)
+    table, scaled = xk.choose_k(rows, 6, scale="standard", metric=metric).table, scale(rows)
     distances = cdist(scaled, scaled, {"manhattan": "cityblock"}.get(metric, metric))
     for k in range(2, 7):
-        labels = xk.kmeans(rows, k, metric=metric).labels
+        labels = xk.kmeans(rows, k, scale="standard", metric=metric).labels
         same = labels == labels[:, None]
         silhouette = metrics.silhouette_score(scaled, labels, metric=metric)
         dunn = distances[~same].min() / distances[same].max()
@@ -181,13 +181,14 @@ def test_bad_settings(settings, message):
 def test_what_lies_behind_a_recommendation_is_said():
     values = np.random.default_rng(0).normal(size=(120, 3))
     assert xk.choose_k(np.tile(values[:40], (5, 1))).k == 1
-    assert "Try scale=log" in xk.choose_k(np.exp(values + 5)).notes[0]
+    assert "Try scale=log" in xk.choose_k(np.exp(values + 5), scale="standard").notes[0]
+    assert "scale=log" not in " ".join(xk.choose_k(np.exp(values + 5)).notes)
     values[0] = 5_000
-    assert "1 is one far row alone" in xk.choose_k(values).notes[0]
+    assert "1 is one far row alone" in xk.choose_k(values, scale="standard").notes[0]
 
 
 def test_what_may_hide_the_clusters_is_said_under_the_headline(tmp_path):
-    choice = xk.choose_k(np.random.default_rng(0).lognormal(0, 1.2, (400, 2)))
+    choice = xk.choose_k(np.random.default_rng(0).lognormal(0, 1.2, (400, 2)), scale="standard")
     rows = cells(choice.to_excel(tmp_path / "a.xlsx"), "Choose k")
     assert choice.k == 1
     assert rows[2][1] == f"{choice.doubts[0]} {choice.agreement}"

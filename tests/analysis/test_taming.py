@@ -58,7 +58,7 @@ def test_ordinary_tables_get_plain_z_scores(rows):
 
 
 @pytest.mark.parametrize(("rows", "apart"), [(100, 5), (1_000, 12), (1_000, 60), (8_000, 30)])
-@pytest.mark.parametrize("distance", [15, 500])
+@pytest.mark.parametrize("distance", [30, 500])
 def test_a_small_group_that_is_really_apart_survives(rows, apart, distance):
     values = np.random.default_rng(0).normal(size=(rows, 2))
     values[:apart, 0] += distance

@@ -32,9 +32,10 @@ CLUSTERS = ["Cluster", "Name", "Rows", "Outlier beyond", "Order in a tie"]
 LINES = ["Column", "Value", "Origin", "Unit", "Fills a gap"]
 TREATMENTS = ["Clustered column", "Treatment", "Importance", "Base", "Knee", "Lowest", "Highest"]
 SOURCE = "Columns of the table"
-PLAN = [SOURCE, "Use", "Also", "Row number", "Why"]
+PLAN = [SOURCE, "Use", "Also", "Holds", "Why"]
 """After the first, these are found by their titles, so that a later release can add others."""
 _EVERY_ROW = "every row"
+_ROW_NUMBERS, _AMOUNTS = "row numbers", "amounts"
 CORNER = Area(0, 0, 29, 9)
 """Where the marker is looked for. It leaves room for rows and columns that an analyst inserts."""
 
@@ -92,8 +93,9 @@ def _treatments(ruler: Ruler) -> Iterator[list[Any]]:
 def _plan_lines(model: Model) -> Iterator[list[Any]]:
     assert model.plan is not None  # only a fit's model is stored
     for line in model.plan.lines:
-        is_row_number = "yes" if line.is_row_number else None
-        yield [line.name, str(line.use), ", ".join(line.also) or None, is_row_number, line.why]
+        is_held = {_ROW_NUMBERS: line.is_row_number, _AMOUNTS: line.is_amount}
+        holds = ", ".join(kind for kind in is_held if is_held[kind])
+        yield [line.name, str(line.use), ", ".join(line.also) or None, holds or None, line.why]
 
 
 def _lines(model: Model) -> Iterator[list[Any]]:
@@ -301,12 +303,15 @@ class _Reader:
             raise self._damaged(f"the table that begins {quoted(SOURCE)} lacks some of its header")
         lines = []
         for row in rows:
-            name, use, also, is_row_number, why = (self._text(row, titles.index(t)) for t in PLAN)
+            name, use, also, holds, why = (self._text(row, titles.index(t)) for t in PLAN)
             try:
                 uses = [Use(word) for word in (use, *filter(None, also.split(", ")))]
             except ValueError:
                 raise self._damaged(f"{quoted(name)} has a use that is not known") from None
-            lines.append(Line(name, uses[0], why, tuple(uses[1:]), is_row_number == "yes"))
+            line = Line(name, uses[0], why, tuple(uses[1:]))
+            lines.append(
+                line._replace(is_row_number=_ROW_NUMBERS in holds, is_amount=_AMOUNTS in holds)
+            )
         order = {name: at for at, name in enumerate(clustered_names)}
         columns = [at for at, line in enumerate(lines) if line.use in CLUSTERED_USES]
         columns.sort(key=lambda at: order.get(lines[at].name, len(order)))
