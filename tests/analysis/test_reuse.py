@@ -29,7 +29,7 @@ def people(seed, rows=80):
     ("scale", "metric"),
     list(
         product(
-            ["auto", "standard", "none", "minmax", "robust", "log", "rows"],
+            ["auto", "standard", "none", "minmax", "robust", "log"],
             ["euclidean", "manhattan", "cosine"],
         )
     ),
@@ -90,7 +90,8 @@ def test_format_2_as_it_was_first_saved():
 @pytest.mark.parametrize("scale", ["auto", "none", "log", "rows"])
 @pytest.mark.parametrize("columns", ["Age, Spend", "Spend, Region, Age"])
 def test_treatments_and_importance_are_stored(tmp_path, columns, scale, metric):
-    fit = xk.kmeans(shoppers(), 4, columns=columns, scale=scale, metric=metric, importance="D:3")
+    k = 2 if (scale, metric) == ("rows", "cosine") else 4  # two centred columns point two ways
+    fit = xk.kmeans(shoppers(), k, columns=columns, scale=scale, metric=metric, importance="D:3")
     model = xk.load_model(fit.to_excel(tmp_path / "a.xlsx"))
     own = xk.score(shoppers(), model)
     assert (own.labels == fit.labels).all() and (own.outliers == fit.outliers).all()

@@ -157,6 +157,12 @@ class Assignment:
         return self.space.ruler.distances(self._costs)
 
 
+def fitted_centres(assignment: Assignment) -> Floats:
+    """Return the centres that rows are measured from, in the user's units and order."""
+    centres = assignment.space.in_user_units(assignment._centres, assignment._members)
+    return centres[np.argsort(assignment._numbers)]
+
+
 def variances(assignment: Assignment) -> tuple[Floats, Floats]:
     """Return each column's scaled sum of squares between the clusters, and in all."""
     return assignment._variances

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from xl_kmeans.analysis.assignment import Assignment, fitted_centres
 from xl_kmeans.analysis.clustering import Clustering
 from xl_kmeans.engine.machine.compiled import Floats
 from xl_kmeans.engine.randomness import new_stream, uniforms
@@ -85,6 +86,13 @@ class Projection:
         if self.is_strip:
             places[:, 1] = (np.arange(len(rows)) * 0.6180339887 % 1 - 0.5) * 1.2
         return places
+
+    def centres_to_draw(self, state: Assignment) -> Floats:
+        """Return centres in the user's units that will be drawn amid their rows."""
+        # On scaled axes, the plain average of a long tail lies at the edge of its cluster.
+        if self.fit.space.scaling.is_nonlinear and not self.is_direct:
+            return fitted_centres(state)
+        return state.centres
 
     def of_values(self, values: Floats) -> Floats:
         """Return the (x, y) of rows or centres that are given in the user's units."""

@@ -74,7 +74,8 @@ def cluster_chart(
 def draw_rows(page: Page, area: Area, projection: Projection) -> None:
     fit = projection.fit
     rows = projection.sample(_MOST_DRAWN)
-    places, centres = projection.of_rows(rows), projection.of_values(fit.centres)
+    places = projection.of_rows(rows)
+    centres = projection.of_values(projection.centres_to_draw(fit))
     series = (fit.labels[rows] - 1) % DISTINCT_SYMBOLS + 1
     blocks = [*(places[series == cluster] for cluster in series_numbers(fit.k)), centres]
     plotted = [hidden_points(page, block) for block in blocks]

@@ -68,14 +68,14 @@ def standard_scores(fit: Assignment) -> Floats:
     )
     scores[:, list(space.measures.categories)] = 0
     for at, treatment in space.scaling.treatments.items():
-        if treatment.is_capped:
-            scores[:, at] = _scores_without_wild_values(fit, at)
+        if treatment.is_nonlinear:
+            scores[:, at] = _tamed_scores(fit, at)
     # Rounded, so that the last digits cannot choose between columns that are equally telling.
     return scores.round(9)
 
 
-def _scores_without_wild_values(fit: Assignment, at: int) -> Floats:
-    """Return the scores in a capped column, where one wild value could drag every average.
+def _tamed_scores(fit: Assignment, at: int) -> Floats:
+    """Return the scores of a column's tamed values, since a few large ones drag every average.
 
     A score is 0 if the plain averages, which the reader sees, lean the other way.
     """

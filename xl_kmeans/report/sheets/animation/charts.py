@@ -38,7 +38,7 @@ def draw_clusters(
             hidden.top, x, column, np.where((symbols == cluster)[:, None], places, np.nan)
         )
 
-    paths = np.array([projection.of_values(frame.centres) for frame in playback.frames])
+    paths = np.array([projection.of_values(frame.drawn_centres) for frame in playback.frames])
     if projection.is_strip:
         # Along one line a trail would hide itself, so the centres sink as the steps go by.
         paths[:, :, 1] = np.linspace(0.8, 0, len(paths))[:, None]

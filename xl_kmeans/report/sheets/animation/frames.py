@@ -21,6 +21,7 @@ class Frame:
     labels: Integers
     """Of the playback's rows. At the start they are 0."""
     centres: Floats
+    drawn_centres: Floats
     sizes: Integers
     total: float
     """What the metric minimises, over all the rows. NaN at the start."""
@@ -42,7 +43,7 @@ def playback_of(projection: Projection) -> Playback:
     fit = projection.fit
     steps, rows = fit.steps, projection.sample(MOST_ROWS)
     caption = "The start: the centres are placed, and no row has a cluster yet."
-    nothing = np.zeros(len(rows), np.int64), steps.start, np.zeros(fit.k, np.int64)
+    nothing = np.zeros(len(rows), np.int64), steps.start, steps.start, np.zeros(fit.k, np.int64)
     frames = [Frame("Start", caption, *nothing, total=np.nan, moved=np.nan)]
     iterations = sum(not frame.is_improvement for frame in steps.frames)
     for at in _kept_steps(iterations, len(steps)):
@@ -57,8 +58,9 @@ def playback_of(projection: Projection) -> Playback:
         elif at == iterations - 1:
             caption += " Textbook K-means ends here."
         total = steps.total(step)
+        centres = step.centres, projection.centres_to_draw(step)
         frames.append(
-            Frame(name, caption, step.labels[rows], step.centres, step.sizes, total, step.moved)
+            Frame(name, caption, step.labels[rows], *centres, step.sizes, total, step.moved)
         )
     axis = steps.total_name if fit.space.is_in_own_units else f"{steps.total_name} (scaled)"
     skips_steps = len(frames) <= len(steps)
