@@ -139,7 +139,7 @@ def test_a_range_in_a_formula():
 
 @pytest.mark.parametrize("k", [188 / 1_440, datetime.time(3, 8), [[None] * 4] * 6])
 def test_a_range_that_the_spreadsheet_took_for_a_time_or_for_rows(k):
-    assert 'put it in quotes, as in "3:8"' in str(udfs.KMEANS_ASSIGN(TABLE, k))
+    assert 'put it in quotes, as in "3:8"' in str(udfs.KMEANS_NOTES(TABLE, k))
 
 
 @pytest.mark.parametrize(

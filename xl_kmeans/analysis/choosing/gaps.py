@@ -14,6 +14,8 @@ from xl_kmeans.tables.cells import Positions
 
 # A column with no more values than this is discrete, if its values repeat.
 _MOST_STEPS = 12
+# A step of more than this many usual steps is a real gap.
+_LEAP = 4
 _NEIGHBOURS = 3
 # Rows are counted in bands of this width, where the two centres are 1 apart.
 _BAND = 1 / 3
@@ -34,7 +36,7 @@ class Gaps:
             if len(places) > 1:  # the indicators of a category
                 self._discrete.append((places, np.diag(np.ptp(values[:, places], axis=0))))
             elif 1 < len(steps := np.unique(values[:, places])) <= most:
-                self._discrete.append((places, np.array([[0], [np.median(np.diff(steps))]])))
+                self._discrete.append((places, np.array([[0], [_step(np.diff(steps))]])))
 
     def are_steps(self) -> bool:
         """Return whether the points are only the steps of one scale, or mixes of a few values."""
@@ -89,3 +91,8 @@ class Gaps:
 
         emptier = min(rows_at(0), rows_at(1))
         return rows_at(0.5) / emptier if emptier > 0 else np.inf
+
+
+def _step(steps: Floats) -> float:
+    """Return a column's largest step, which a logarithm may have stretched, unless it is a leap."""
+    return float(steps[steps <= _LEAP * np.median(steps)].max())

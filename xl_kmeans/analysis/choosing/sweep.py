@@ -10,7 +10,7 @@ from xl_kmeans.analysis.choosing.description import Describer
 from xl_kmeans.analysis.choosing.gaps import THIN, WIDE, Gaps
 from xl_kmeans.analysis.choosing.refits import short_run
 from xl_kmeans.analysis.choosing.sample import Sample
-from xl_kmeans.analysis.choosing.segments import FEWEST_ROWS, USUAL_RANGE, distinctness
+from xl_kmeans.analysis.choosing.segments import FEWEST_ROWS, LEAST_SHARE, USUAL_RANGE, distinctness
 from xl_kmeans.engine.lloyd.run import Run
 from xl_kmeans.engine.machine.compiled import Floats, Indices
 from xl_kmeans.engine.points import Points, TooFewDistinctRowsError
@@ -126,7 +126,8 @@ class _Search:
         if self._distinctness(k) >= _DISTINCT or k == len(self.trials):
             return k
         shortest = self._smallest_short(range(1, len(self.trials) + 1))
-        if k == shortest <= USUAL_RANGE.high:  # a small group gains too little to be distinct
+        # A small group gains too little to make its k distinct.
+        if k == shortest and (k <= USUAL_RANGE.high or self._are_large_and_apart(k)):
             return k
         k = self._best(WIDE, k)
         # One gap in a table with much else in it, such as a balance of 0, does not make its groups.
@@ -144,6 +145,12 @@ class _Search:
         shortest = self._lengths[min(counts, key=lambda k: self.trials[k - 1].bits) - 1]
         is_longer = self._describer.is_clearly_longer
         return next(k for k in counts if not is_longer(self._lengths[k - 1], shortest))
+
+    def _are_large_and_apart(self, k: int) -> bool:
+        """Return whether no cluster is tiny, and most have wide gaps around them."""
+        sizes = np.bincount(self.trials[k - 1].labels, self._sample.copies)
+        is_large = sizes.min() >= LEAST_SHARE * sizes.sum()
+        return bool(is_large and np.median(self._crowding(k)) <= WIDE)
 
     def _hides_a_pair(self, k: int) -> bool:
         """Return whether one cluster is two groups that overlap too much to save any bits."""
