@@ -15,7 +15,7 @@ from xl_kmeans.tables.cells import Positions
 # A column with no more values than this is discrete, if its values repeat.
 _MOST_STEPS = 12
 # A step of more than this many usual steps is a real gap.
-_LEAP = 4
+_LEAP = 8
 _NEIGHBOURS = 3
 # Rows are counted in bands of this width, where the two centres are 1 apart.
 _BAND = 1 / 3
