@@ -244,7 +244,19 @@ def test_a_describing_amount_is_averaged_as_a_pivot_table_would():
     for name in expected:
         shown = list(fit.profile.table[f"{name} (average)"])
         wanted = list(expected[name])
-        assert shown == (wanted if name == "Joined" else pytest.approx(wanted))
+        if name == "Joined":
+            assert shown == [f"{day:%Y-%m-%d}" for day in wanted]
+        else:
+            assert shown == pytest.approx(wanted)
+
+
+def test_the_profile_formula_shows_dates_and_clusters_with_no_value():
+    days = [f"2020-01-{group + 11}" for group in GROUPS]
+    data = survey().assign(Joined=days)
+    data["Spend"] = data["Spend"].astype(object).where(GROUPS != 1, None)
+    header, *rows = udfs.KMEANS_PROFILE(cells_of(data), 3, "", "", "exclude=Joined")
+    assert {row[header.index("Joined (average)")] for row in rows} == set(days)
+    assert sum(isinstance(row[header.index("Spend (average)")], float) for row in rows) == 2
 
 
 def test_a_describing_category_of_many_values_has_a_mix():

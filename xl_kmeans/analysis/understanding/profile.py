@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xl_kmeans.analysis.assignment import Assignment
-from xl_kmeans.analysis.formats import described_cells
+from xl_kmeans.analysis.formats import DATE, described_cells
 from xl_kmeans.analysis.understanding.contrasts import (
     Average,
     Mix,
@@ -104,7 +104,11 @@ class Profile:
             if at not in fit.space.measures.categories:
                 found[f"{name} (z)"] = self.scores[:, at].tolist()
         for average in self.averages:
-            cells, _ = described_cells(fit.table, average.place, average.means)
+            cells, shown = described_cells(fit.table, average.place, average.means)
+            if shown.code == DATE:  # as text, since a formula cannot give its cells a format
+                cells = ["" if cell is None else shown.text(cell) for cell in cells]
+            else:
+                cells = average.means.tolist()
             found[f"{average.column} (average)"] = cells
         for mix in self.mixes:
             found[f"{mix.column} (mix)"] = [_in_words(mix, shares) for shares in mix.shares]
