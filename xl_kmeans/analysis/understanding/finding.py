@@ -19,14 +19,14 @@ def finding(fit: Assignment, verdict: str) -> str:
         f"The {rows:,} rows fall into {fit.k} clusters that explain "
         f"{percent(fit.variance_explained)} of the variance."
     )
-    if verdict:
-        sentence += f" {verdict}"
     shares = fit.variance_explained_by_column
     best = np.argsort(-shares, kind="stable")[:2]
     leading = best[shares[best] > shares.min() + _CLEAR_LEAD].tolist()
     if leading:
         names = brief_names(fit.columns, 100)
         sentence += f" They differ most in {listed([names[at] for at in leading])}."
+    if verdict:
+        sentence += f" {verdict}"
     if (fit.sizes == fit.sizes[largest]).sum() == 1:
         share = percent(fit.sizes[largest] / rows)
         sentence += f" The largest is cluster {largest + 1}, with {share} of the rows."
