@@ -15,8 +15,8 @@ def _range_or_auto(name: str, value: Any) -> KRange | None:
     k = number_range_or_auto(name, value)
     if isinstance(k, int):
         raise InputError(
-            'k is what is being chosen. Give a range such as "3:8" to bound it, or k_max to '
-            "limit the values tried."
+            "k is what is being chosen. Give k_max to limit the values tried, or a range such "
+            'as "3:8".'
         )
     return k
 
