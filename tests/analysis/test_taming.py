@@ -8,6 +8,7 @@ import xl_kmeans as xk
 from tests.support.packages import cells
 from tests.support.samples import blobs, shoppers
 from tests.support.shared import SHARED, finds_every_cluster, labelled_set, needs_shared
+from xl_kmeans.analysis.measuring.taming import treatment_of
 from xl_kmeans.excel import macros
 
 
@@ -148,3 +149,10 @@ def test_the_public_sets_keep_their_clusters(name):
 def test_wholesale_customers_fall_into_their_channels():
     table = xk.read_table(SHARED / "data" / "wholesale_customers.csv")
     assert xk.kmeans(table, 2, classes="Channel").comparison.adjusted_rand > 0.57
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, 25])
+def test_answers_that_crowd_at_the_top_of_their_scale_get_no_logarithm(unit):
+    answers = np.repeat([1, 2, 3, 4, 5], [10, 12, 18, 40, 220]) * unit
+    treatment = treatment_of(answers.astype(float), np.ones(300))
+    assert treatment is None or treatment.knee is None

@@ -22,6 +22,8 @@ _LONG_TAIL, _SHORT_TAIL = 1.5, 0.75
 """The skewness above which a column is compressed, and the skewness that it is brought down to."""
 _KNEES = 4, 2, 1, 0.5, 0.25, 0.125
 """Multiples of a column's typical value, from the mildest compression to the strongest."""
+_MOST_STEPS = 10
+"""A scale of up to so many steps has a ceiling or a floor, and no tail."""
 _GAP = 1.5
 """Standard deviations of empty space that set rows apart from the rest."""
 _GROUP, _GROUP_IN_SHORT_TABLE = 10, 5
@@ -93,6 +95,12 @@ class _Column(NamedTuple):
     @property
     def has_two_values(self) -> bool:
         return bool(np.count_nonzero(np.diff(self.values)) == 1)
+
+    @property
+    def is_short_scale(self) -> bool:
+        """Whether it spans only a few of its smallest steps, as answers from 1 to 5 do."""
+        steps = np.diff(self.values)
+        return bool(self.width < (_MOST_STEPS + 0.5) * steps[steps > 0].min(initial=math.inf))
 
     def part(self, rows: Mask | slice) -> "_Column":
         shares = self.shares[rows]
@@ -169,7 +177,7 @@ def _compression(column: _Column) -> Treatment:
     far = _far_rows(column)
     body = column.part(~(far.is_in_group | (far.is_wild & far.is_beyond_gap)))
     skewness = body.moments()[2]
-    if abs(skewness) <= _LONG_TAIL or body.has_two_values:
+    if abs(skewness) <= _LONG_TAIL or body.is_short_scale:
         return Treatment()
     if skewness < 0:
         body = body.mirrored()
