@@ -77,7 +77,7 @@ def test_steps_fall_from_a_textbook_run_to_the_answer(rows, columns, metric):
     assert steps[-1].sse == fit.sse
 
     taught = [step for step in steps if not step.is_improvement]
-    replay = xk.kmeans(values, start=fit.steps.start, metric=metric)
+    replay = xk.kmeans(values, start=fit.steps.start, metric=metric, scale=fit.settings.scale)
     assert [s.labels.tolist() for s in taught] == [s.labels.tolist() for s in replay.steps]
     assert taught == steps[: len(taught)]
     assert taught[-1].moved == 0
@@ -133,4 +133,4 @@ def test_rows_that_scaling_rounds_together_do_not_stop_a_large_search():
     assert xk.kmeans(values, 6, scale="log").sse == pytest.approx(rounded.sse, rel=0.05)
     values = random.normal(size=(9_000, 2))
     values[:6] *= 1e170
-    assert xk.kmeans(values, 5).sizes.max() >= 8_994
+    assert xk.kmeans(values, 5, scale="standard").sizes.max() >= 8_994

@@ -62,9 +62,9 @@ class Settings(RowSettings):
         None, column_names, "NAMES", "Columns that describe the clusters, but are not clustered on."
     )
     scale: str = choice(
-        "How columns are made comparable: z-scores after taming long tails and wild values; plain "
-        "z-scores, which is the default with a start; not at all; 0 to 1; by median and quartiles; "
-        "a signed logarithm and then z-scores; or each row about its own mean.",
+        "How columns are made comparable: z-scores with extremes tamed; plain z-scores (the "
+        "default with a start); not at all; 0 to 1; by quartiles; logarithms; each row about its "
+        "mean.",
         *("auto", "standard", "none", "minmax", "robust", "log", "rows"),
     )
     importance: Importance | None = setting(
