@@ -103,7 +103,8 @@ def note_on_hidden_rows(table: Table, verb: str = "Included") -> list[str]:
 
 
 def _without_hidden_rows(table: Table) -> Table:
-    notes = [note for note in table.notes if note not in note_on_hidden_rows(table)]
+    outdated = note_on_hidden_rows(table)
+    notes = [note for note in table.notes if note not in outdated]
     return replace(
         table.without_rows(table.hidden_rows, keep_places=True),
         unshown_rows=table.hidden_rows,
