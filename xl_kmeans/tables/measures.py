@@ -47,6 +47,11 @@ class Measures:
     """Which of the values fill gaps, if any do."""
 
     @property
+    def rows(self) -> Mask | slice:
+        """Picks the usable rows from an array that has an item for each row of the table."""
+        return slice(None) if self.usable is None else self.usable
+
+    @property
     def fingerprint(self) -> str:
         """A hash of the clustered numbers in their order, which shows whether they have changed."""
         digest = hashlib.sha256(np.ascontiguousarray(self.values, "<f8").data)

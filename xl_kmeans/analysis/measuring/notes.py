@@ -24,7 +24,7 @@ def notes_on_taming(table: Table, measures: Measures, scaling: Scaling) -> list[
             f"{tails} compared on a logarithmic scale. The averages shown are of your own numbers."
         )
     if any(each.is_capped for each in treatments.values()):
-        notes.append(_note_on_wild_values(table, measures, scaling))
+        notes.append(_note_on_wild_values(table, measures, scaling, names))
     if damped := [names[at] for at, each in treatments.items() if each.damping > 1]:
         notes.append(
             f"Nearly every row has the same value in {listed(damped, _MOST_NAMED)}, so the few "
@@ -34,11 +34,12 @@ def notes_on_taming(table: Table, measures: Measures, scaling: Scaling) -> list[
     return notes
 
 
-def _note_on_wild_values(table: Table, measures: Measures, scaling: Scaling) -> str:
+def _note_on_wild_values(
+    table: Table, measures: Measures, scaling: Scaling, names: list[str]
+) -> str:
     is_wild = scaling.wild_cells(measures.values)
-    rows = np.arange(len(table)) if measures.usable is None else np.flatnonzero(measures.usable)
+    rows = np.arange(len(table))[measures.rows]
     capped = np.flatnonzero(is_wild.any(axis=0))
-    names = brief_names([table.names[column] for column in measures.columns], 40)
     places = []
     for at in capped[:_MOST_NAMED]:
         wild = rows[is_wild[:, at]]

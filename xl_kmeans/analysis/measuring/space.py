@@ -67,7 +67,7 @@ class Space:
         """How much each row of the table counts: 0 if it was left out."""
         measures, weights = self.measures, np.zeros(len(self.table))
         given = 1.0 if measures.weights is None else measures.weights
-        weights[slice(None) if measures.usable is None else measures.usable] = given
+        weights[measures.rows] = given
         return weights if self.point_of_row is None else np.where(self.point_of_row < 0, 0, weights)
 
     @cached_property
@@ -146,8 +146,7 @@ class Space:
 
     def _clusters_of_values(self, labels: Indices) -> Positions:
         """Return the cluster of each row of the measures, from 0; or -1 if it has none."""
-        clusters, usable = self.by_row(labels.astype(np.intp), -1), self.measures.usable
-        return clusters if usable is None else clusters[usable]
+        return self.by_row(labels.astype(np.intp), -1)[self.measures.rows]
 
     def _commonest(self, at: int, words: int, labels: Indices, k: int) -> Positions:
         """Return a category's commonest value in each cluster; in a tie, the first by alphabet."""
@@ -167,10 +166,10 @@ class Space:
     @cached_property
     def wild_rows(self) -> Mask:
         """Which rows of the table have a value that scale=auto has capped."""
-        is_wild, usable = np.zeros(len(self.table), bool), self.measures.usable
+        is_wild = np.zeros(len(self.table), bool)
         if self.scaling.treatments:
             cells = self.scaling.wild_cells(self.measures.values)
-            is_wild[slice(None) if usable is None else usable] = cells.any(axis=1)
+            is_wild[self.measures.rows] = cells.any(axis=1)
         return is_wild
 
     def as_cells(self, values: Floats) -> list[list[Any]]:
